@@ -1,0 +1,1 @@
+"""The shipped agents, loaded by entry point as anyone else's would be."""

@@ -1,0 +1,3 @@
+from cujbench.cli.main import main
+
+main()

@@ -1,0 +1,52 @@
+"""The entry point: it loads only the command that was asked for, and turns errors into messages."""
+
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import typer
+
+from cujbench.errors import CujbenchError
+
+# Each module has a `command`: a function, or a Typer of subcommands.
+COMMANDS = {
+    "list": "list",
+    "show": "show",
+    "verify": "verify",
+    "export": "export",
+    "call": "call",
+    "sql": "sql",
+}
+
+
+def build(names: list[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def cujbench() -> None:
+        """Freeze a failed user journey, serve it to any agent, and grade the diagnosis."""
+
+    for name in names:
+        command = import_module(f"cujbench.cli.{COMMANDS[name]}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    asked = [name for name in sys.argv[1:2] if name in COMMANDS]
+    try:
+        build(asked or list(COMMANDS))(prog_name="cujbench")
+    except CujbenchError as error:
+        _fail(str(error))
+    except OSError as error:
+        where = f": {os.fsdecode(error.filename2 or error.filename)}" if error.filename else ""
+        _fail(f"{error.strerror or error}{where}")
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    raise SystemExit(1)

@@ -1,0 +1,15 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+SnapshotName = Annotated[
+    str, typer.Argument(metavar="SNAPSHOT", help="A corpus id, or the path of a .cuj file.")
+]
+Corpus = Annotated[
+    Path | None,
+    typer.Option("--corpus", metavar="DIR", help="A corpus folder, in place of the shipped one."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -1,0 +1,56 @@
+"""Reading the files that people write, and writing files whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from cujbench.errors import CujbenchError, explain
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def read_text(path: Path) -> str:
+    """The file's text, without a BOM and with plain line ends."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise CujbenchError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+    except OSError as error:
+        raise CujbenchError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_yaml(path: Path, model: type[M]) -> M:
+    """A YAML file as a validated model."""
+    import yaml
+
+    try:
+        return model.model_validate(yaml.safe_load(read_text(path)))
+    except yaml.YAMLError as error:
+        raise CujbenchError(f"{path} is not valid YAML: {error}") from None
+    except ValidationError as error:
+        raise CujbenchError(f"{path}: {explain(error)}") from None
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A temporary path to write to, which becomes `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        yield partial
+        with partial.open("rb+") as written:
+            os.fsync(written.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 text atomically."""
+    with atomic(path) as partial:
+        partial.write_bytes(text.encode())

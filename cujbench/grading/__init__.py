@@ -1,0 +1,1 @@
+"""Labels, scores and statistics: pure functions."""

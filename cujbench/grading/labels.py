@@ -1,0 +1,151 @@
+"""Labels: the answer to a snapshot, kept in a file of its own and bound to it by digest."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+
+from cujbench.errors import CujbenchError, explain
+from cujbench.files import read_text, write_text
+from cujbench.model import Model
+from cujbench.snapshot.taxonomy import NONE
+
+LABEL_FORMAT = 1
+Difficulty = Literal["easy", "medium", "hard"]
+
+
+class Answer(Model):
+    """A component, layer and type. A field is None where the label does not know it."""
+
+    component: str | None = None
+    layer: str | None = None
+    type: str | None = None
+
+
+HEALTHY = Answer(component=NONE, layer=NONE, type=NONE)
+
+
+class CausalBlock(Model):
+    """Source lines that caused the failure: from 1, and `end_line` itself is left out."""
+
+    file: str
+    start_line: int
+    end_line: int
+    function: str = ""
+
+
+class Cause(Answer):
+    """One fault that breaks the journey, with the other answers that are accepted for it."""
+
+    alternatives: tuple[Answer, ...] = ()
+    blocks: tuple[CausalBlock, ...] = ()
+
+
+class EvidenceGroup(Model):
+    """Equally good ids for one decisive fact.
+
+    An agent has seen the fact when a tool returned one of the ids in an item that also holds
+    every string in `contains`.
+    """
+
+    ids: tuple[str, ...] = Field(min_length=1)
+    contains: tuple[str, ...] = ()
+    note: str = ""
+
+
+class ReferenceCall(Model):
+    """A tool call that returns decisive evidence."""
+
+    tool: str
+    arguments: dict[str, Any] = Field(default_factory=dict)
+
+
+class ProfileKey(Model):
+    """What can be known under one profile, from which evidence, and through which calls."""
+
+    knowable: bool
+    evidence: tuple[EvidenceGroup, ...] = ()
+    calls: tuple[ReferenceCall, ...] = ()
+    mandatory_tools: tuple[str, ...] = ()
+    acceptable_tools: tuple[str, ...] = ()
+
+
+class Structure(Model):
+    """What makes a scenario hard. `hops` counts calls from the symptom to the cause."""
+
+    signals: int
+    hops: int
+    timing: Literal["immediate", "delayed", "intermittent"]
+    faults: int
+
+    @property
+    def difficulty(self) -> Difficulty:
+        points = (
+            min(max(self.signals - 1, 0), 2)
+            + min(self.hops, 2)
+            + (self.timing != "immediate")
+            + 2 * (self.faults > 1)
+        )
+        return "easy" if points <= 1 else "medium" if points <= 3 else "hard"
+
+
+class Injection(Model):
+    """The first layer: the causes, and who or what stated them."""
+
+    by: str
+    causes: tuple[Cause, ...] = Field(min_length=1)
+
+
+class Label(Model):
+    """`review` and `verification` stay empty until a model, or a person, has made them."""
+
+    format: int = LABEL_FORMAT
+    snapshot: str
+    digest: str
+    scenario: str | None = None
+    app: str | None = None
+    family: str | None = None
+    template: str
+    split: str | None = None
+    structure: Structure | None = None
+    difficulty: Difficulty | None = None
+    categories: dict[str, str] = Field(default_factory=dict)
+    injection: Injection
+    review: None = None
+    verification: None = None
+    profiles: dict[str, ProfileKey] = Field(default_factory=dict)
+
+    @property
+    def causes(self) -> tuple[Cause, ...]:
+        return self.injection.causes
+
+    @property
+    def healthy(self) -> bool:
+        return all(cause.component == NONE for cause in self.causes)
+
+
+def read_label(path: Path) -> Label:
+    try:
+        raw = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise CujbenchError(f"the label {path} is not valid JSON: {error}") from None
+    version = raw.get("format") if isinstance(raw, dict) else None
+    if isinstance(version, int) and version > LABEL_FORMAT:
+        raise CujbenchError(f"the label {path} has the newer format {version}; upgrade cujbench")
+    try:
+        return Label.model_validate(raw)
+    except ValidationError as error:
+        raise CujbenchError(f"the label {path} is not valid: {explain(error)}") from None
+
+
+def read_labels(corpus: Path) -> dict[str, Label]:
+    """The labels in a corpus folder, by snapshot id."""
+    paths = sorted((corpus / "labels").glob("[!.]*.json"))
+    return {label.snapshot: label for label in map(read_label, paths)}
+
+
+def write_label(label: Label, corpus: Path) -> Path:
+    path = corpus / "labels" / f"{label.snapshot}.json"
+    write_text(path, label.model_dump_json(indent=1) + "\n")
+    return path

@@ -1,0 +1,76 @@
+"""`manifest.json`: what a snapshot is about, and the hash of every member."""
+
+import json
+from datetime import UTC
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, ValidationError
+
+from cujbench.errors import CujbenchError, explain
+from cujbench.model import Model
+from cujbench.snapshot.journey import Journey
+from cujbench.snapshot.taxonomy import Taxonomy
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+HAR = "network.har"
+SOURCE = "source/"
+ATTACHMENTS = "attachments/"
+
+UtcTime = Annotated[AwareDatetime, AfterValidator(lambda time: time.astimezone(UTC))]
+
+
+class SnapshotError(CujbenchError):
+    """A snapshot is missing, damaged or of a format that this release cannot read."""
+
+
+class Window(Model):
+    """The time that the evidence covers. The system was last known to be well at `onset`."""
+
+    start: UtcTime | None = None
+    onset: UtcTime | None = None
+    end: UtcTime | None = None
+
+
+class Manifest(Model):
+    """`members` maps the name of every other file in the archive to its SHA-256."""
+
+    format: int = FORMAT
+    id: str
+    alert: str
+    window: Window
+    taxonomy: Taxonomy
+    journey: Journey | None = None
+    members: dict[str, str]
+
+    def to_bytes(self) -> bytes:
+        return self.model_dump_json(by_alias=True, exclude_none=True, indent=1).encode()
+
+
+def parse_manifest(data: bytes) -> Manifest:
+    """Raises ValueError, with the reason, unless this release can read the manifest."""
+    raw = json.loads(data)
+    version = raw.get("format") if isinstance(raw, dict) else None
+    if not isinstance(version, int) or version < 1:
+        raise ValueError("its manifest names no format version")
+    if version > FORMAT:
+        raise ValueError(
+            f"it has the newer format {version} and this release reads up to {FORMAT}; "
+            "upgrade cujbench"
+        )
+    try:
+        return Manifest.model_validate(raw)
+    except ValidationError as error:
+        raise ValueError(f"its manifest is damaged ({explain(error)})") from None
+
+
+def table_member(table: str) -> str:
+    return f"tables/{table}.parquet"
+
+
+def screenshot_member(step: int) -> str:
+    return f"screenshots/step_{step:02}.webp"
+
+
+def dom_member(step: int) -> str:
+    return f"dom/step_{step:02}.html"

@@ -1,0 +1,46 @@
+"""Which tools a profile offers."""
+
+import hashlib
+from importlib import import_module
+from itertools import chain
+
+from cujbench.errors import CujbenchError
+from cujbench.snapshot import Snapshot
+from cujbench.snapshot.manifest import SOURCE
+from cujbench.tools.paging import encode
+from cujbench.tools.registry import PROFILES, REGISTRY, Tool
+from cujbench.tools.submit import SUBMIT, SUBMIT_BLOCKS
+
+# The modules that declare tools, in the order in which agents are shown them.
+_MODULES = (
+    "submit",
+)
+
+
+def profile_name(profile: str) -> str:
+    """The profile's name, in any letter case. Raises CujbenchError if there is no such profile."""
+    if profile.lower() not in PROFILES:
+        raise CujbenchError(f"{profile!r} is not a profile; choose from {', '.join(PROFILES)}")
+    return profile.lower()
+
+
+def blocks_only(snapshot: Snapshot) -> bool:
+    """Whether the snapshot is a report and source alone, and so is asked only for blocks."""
+    return not snapshot.tables and any(m.startswith(SOURCE) for m in snapshot.manifest.members)
+
+
+def profile_tools(profile: str, snapshot: Snapshot | None = None) -> dict[str, Tool]:
+    """The profile's tools by name, as they are offered for the snapshot."""
+    offered = PROFILES[: PROFILES.index(profile_name(profile)) + 1]
+    modules = [import_module(f"cujbench.tools.{name}").__name__ for name in _MODULES]
+    ordered = sorted(REGISTRY.values(), key=lambda tool: modules.index(tool.function.__module__))
+    tools = {tool.name: tool for tool in ordered if tool.profile in offered}
+    if snapshot is not None and blocks_only(snapshot):
+        tools[SUBMIT] = SUBMIT_BLOCKS
+    return tools
+
+
+def tools_digest(profile: str) -> str:
+    """A hash of the profile's declarations, which changes when what agents are shown does."""
+    tools = chain(profile_tools(profile).values(), [SUBMIT_BLOCKS])
+    return hashlib.sha256(encode([tool.declaration for tool in tools])).hexdigest()

@@ -1,0 +1,47 @@
+"""What happened in an episode: every call with its result, and how it ended."""
+
+from typing import Any, Literal
+
+from cujbench.model import Model
+from cujbench.tools.diagnosis import Diagnosis
+
+Ending = Literal[
+    "submitted",
+    "no_submission",  # The agent stopped without an answer.
+    "budget",  # It spent its calls, turns, tokens or cost.
+    "timeout",
+    "crashed",
+    "not_run",  # A provider's outage or the run's cost cap: not the agent's fault.
+]
+
+
+class Call(Model):
+    """One tool call. `status` and `result` are what HTTP returns for it."""
+
+    tool: str
+    arguments: dict[str, Any]
+    status: int
+    result: dict[str, Any]
+
+
+class Usage(Model):
+    """What the agent reports that it spent. None is unknown, which is not zero."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
+
+
+class EpisodeRecord(Model):
+    """One agent on one snapshot under one profile, once."""
+
+    snapshot: str
+    snapshot_digest: str
+    profile: str
+    tools_digest: str
+    calls: tuple[Call, ...]
+    diagnosis: Diagnosis | None
+    ending: Ending
+    detail: str = ""
+    usage: Usage = Usage()
+    agent_version: str | None = None

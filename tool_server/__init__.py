@@ -1,0 +1,1 @@
+"""The tool registry over HTTP and MCP."""

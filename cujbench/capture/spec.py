@@ -1,0 +1,128 @@
+"""A scenario: an app, a journey, faults and the outcome that they must have."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError, model_validator
+
+from cujbench.capture.spec_app import App
+from cujbench.capture.spec_faults import Fault, Noise, Spec
+from cujbench.errors import CujbenchError, explain
+from cujbench.files import read_yaml
+from cujbench.snapshot import Journey, Taxonomy
+
+REFERENCE_APPS = Path(__file__).parents[1] / "apps"
+
+
+class Outcome(Spec):
+    """What the browser must show. By default a scenario with a cause fails, and any other passes.
+
+    `fails_at` is a step's name or number. `shows` is text on the last page that was reached, and
+    `console` is text in a console message.
+    """
+
+    passes: bool | None = None
+    fails_at: int | str | None = None
+    shows: str | None = None
+    console: str | None = None
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> "Outcome":
+        if self.passes and self.fails_at is not None:
+            raise ValueError("a journey cannot both pass and fail")
+        return self
+
+
+class ScenarioSpec(Spec):
+    """The file as it is written. `app` and `journey` are given in place, or by name or path."""
+
+    app: str | dict[str, Any]
+    journey: str | dict[str, Any]
+    description: str = ""
+    template: str | None = None
+    split: str | None = None
+    seed: int | None = None
+    faults: tuple[Fault, ...] = ()
+    expect: Outcome = Outcome()
+
+
+class _JourneyFile(Spec, extra="allow"):
+    """A journey before it has taken the app's URL."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A scenario with all that it refers to. `folder` is where the app's paths start."""
+
+    name: str
+    spec: ScenarioSpec
+    seed: int
+    app: App
+    folder: Path
+    journey: Journey
+    taxonomy: Taxonomy
+    noise: Noise
+
+    @property
+    def causes(self) -> tuple[Fault, ...]:
+        return tuple(fault for fault in self.spec.faults if not fault.decoy)
+
+    @property
+    def source(self) -> Path | None:
+        return (self.folder / self.app.source).resolve() if self.app.source else None
+
+    @property
+    def flags(self) -> Path | None:
+        return (self.folder / self.app.flags).resolve() if self.app.flags else None
+
+
+def load_scenario(path: Path) -> Scenario:
+    """Read a scenario and the files that it names. Raises CujbenchError if one is not valid."""
+    spec = read_yaml(path, ScenarioSpec)
+    here = path.resolve().parent
+    seed = zlib.crc32(path.stem.encode()) if spec.seed is None else spec.seed
+    app, folder = _app(spec.app, here, path)
+    taxonomy, noise = app.taxonomy, app.noise
+    if isinstance(taxonomy, str):
+        taxonomy = read_yaml(folder / taxonomy, Taxonomy)
+    if isinstance(noise, str):
+        noise = read_yaml(folder / noise, Noise)
+    journey = _journey(spec.journey, app, [here, folder / "journeys"], path)
+    return Scenario(
+        path.stem, spec, seed, app, folder, journey, taxonomy or Taxonomy(), noise or Noise()
+    )
+
+
+def _app(given: str | dict[str, Any], here: Path, scenario: Path) -> tuple[App, Path]:
+    if isinstance(given, str) and "://" not in given:
+        for file in (here / given, here / given / "app.yaml", REFERENCE_APPS / given / "app.yaml"):
+            if file.is_file():
+                app, folder = read_yaml(file, App), file.resolve().parent
+                return app.model_copy(update={"name": app.name or folder.name}), folder
+        shipped = ", ".join(sorted(file.parent.name for file in REFERENCE_APPS.glob("*/app.yaml")))
+        raise CujbenchError(
+            f"{scenario}: the app {given!r} is not a URL, a file, a folder with an app.yaml "
+            f"or a reference app ({shipped})"
+        )
+    try:
+        return App.model_validate({"url": given} if isinstance(given, str) else given), here
+    except ValidationError as error:
+        raise CujbenchError(f"{scenario}: app: {explain(error)}") from None
+
+
+def _journey(given: str | dict[str, Any], app: App, folders: list[Path], where: Path) -> Journey:
+    if isinstance(given, str):
+        files = [folder / f"{given}{end}" for folder in folders for end in ("", ".yaml", ".yml")]
+        found = [file for file in files if file.is_file() and file != where.resolve()]
+        if not found:
+            raise CujbenchError(
+                f"{where}: there is no journey {given!r} beside it or in the app's journeys folder"
+            )
+        where = found[0]
+        given = read_yaml(where, _JourneyFile).model_dump()
+    try:
+        return Journey.model_validate(({"url": app.url} if app.url else {}) | given)
+    except ValidationError as error:
+        raise CujbenchError(f"{where}: journey: {explain(error)}") from None

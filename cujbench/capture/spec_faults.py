@@ -1,0 +1,180 @@
+"""What a scenario does to an app: edge rules, flag changes and patches, guilty or innocent."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+
+from cujbench.grading.labels import Answer
+from cujbench.model import Model
+
+MECHANISMS = (
+    "error",
+    "delay_ms",
+    "body",
+    "block",
+    "header",
+    "request_header",
+    "rename",
+    "rewrite",
+    "drop",
+)
+AnyCase = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
+
+
+class Spec(Model):
+    """A part of a spec. A number may stand where text is meant, as in `PORT: 8080`."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    def only_one(self, *fields: str) -> str:
+        """The one of these fields that is set. Raises ValueError otherwise."""
+        given = [field for field in fields if getattr(self, field)]
+        if len(given) != 1:
+            found = " and ".join(given) or "none"
+            raise ValueError(f"give exactly one of {', '.join(fields)} (found {found})")
+        return given[0]
+
+
+class EdgeRule(Spec):
+    """A rule of the edge proxy: which requests it hits, and one mechanism.
+
+    `url` is a glob of the path, with or without its query, or of the whole URL. A seeded `rate`
+    of the matching requests is hit; `nth` instead picks the browser's by number, from 1.
+    """
+
+    url: str
+    method: str | None = None
+    rate: float = Field(default=1, gt=0, le=1)
+    nth: tuple[int, ...] = ()
+
+    error: int | None = Field(default=None, ge=400, le=599)
+    delay_ms: int | None = Field(default=None, gt=0)
+    body: Annotated[Literal["null", "empty", "truncated", "invalid"] | None, AnyCase] = None
+    block: bool = False
+    header: dict[str, str | None] = Field(default_factory=dict)
+    request_header: dict[str, str | None] = Field(default_factory=dict)
+    rename: dict[str, str] = Field(default_factory=dict)
+    rewrite: dict[str, str] = Field(default_factory=dict)
+    drop: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_a_body(cls, raw: Any) -> Any:
+        """YAML reads `body: null` as no value."""
+        unquoted = isinstance(raw, dict) and raw.get("body", "") is None
+        return raw | {"body": "null"} if unquoted else raw
+
+    @model_validator(mode="after")
+    def _has_a_mechanism(self) -> Self:
+        self.only_one(*MECHANISMS)
+        return self
+
+    @property
+    def mechanism(self) -> str:
+        return self.only_one(*MECHANISMS)
+
+
+class FlagChange(Spec):
+    """A new `defaultVariant` for a flag. YAML reads a bare `on` or `off` as a boolean."""
+
+    name: str
+    variant: bool | str
+
+
+class Edit(Spec):
+    """Replace text that occurs exactly once in a source file."""
+
+    file: str
+    find: str = Field(min_length=1)
+    replace: str
+
+
+class AppChange(Spec):
+    """A flag change, a deploy of edits, or a deploy of one process with no edit.
+
+    `message` is what the deploy's entry in the change log says of it.
+    """
+
+    flag: FlagChange | None = None
+    patch: tuple[Edit, ...] = ()
+    deploy: str | None = None
+    message: str | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        _ = self.kind
+        return self
+
+    @property
+    def kind(self) -> str:
+        return self.only_one("flag", "patch", "deploy")
+
+
+class Selector(Spec):
+    """One decisive fact: the rows of a table that meet an SQL condition and hold `contains`.
+
+    `dom` and `screenshots` are selected by a condition on `steps`.
+    """
+
+    table: Annotated[
+        Literal[
+            "steps",
+            "requests",
+            "console",
+            "storage",
+            "spans",
+            "logs",
+            "metrics",
+            "changes",
+            "dom",
+            "screenshots",
+        ],
+        AnyCase,
+    ]
+    where: str = "true"
+    contains: Annotated[
+        tuple[str, ...],
+        BeforeValidator(lambda one: one if isinstance(one, list | tuple) else [one]),
+    ] = ()
+    note: str = ""
+
+
+class Fault(AppChange):
+    """An edge rule, a flag change or a patch, and what the label cannot derive about it.
+
+    A `decoy` does not break the journey. `resource` names the datastore, cache or queue that the
+    fault acts on. Unless `logged`, a flag change or deploy leaves no entry in the change log.
+    """
+
+    edge: EdgeRule | None = None
+    decoy: bool = False
+    logged: bool = True
+    component: str | None = None
+    resource: str | None = None
+    layer: str | None = None
+    type: str | None = None
+    alternatives: tuple[Answer, ...] = ()
+    evidence: tuple[Selector, ...] = ()
+    knowable_from: Annotated[Literal["browser", "full", "code"] | None, AnyCase] = None
+    hops: int | None = Field(default=None, ge=0)
+    timing: Annotated[Literal["immediate", "delayed", "intermittent"] | None, AnyCase] = None
+
+    @property
+    def kind(self) -> str:
+        if self.deploy:
+            raise ValueError("a deploy that changes nothing is noise, not a fault")
+        return self.only_one("edge", "flag", "patch")
+
+
+class Noise(Spec):
+    """Innocent changes. Each scenario draws enough to log between `least` and `most` changes."""
+
+    changes: tuple[AppChange, ...] = ()
+    least: int = Field(default=4, ge=0)
+    most: int = Field(default=5, ge=0)
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.most < self.least:
+            raise ValueError(f"most ({self.most}) is below least ({self.least})")
+        return self

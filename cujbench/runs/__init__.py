@@ -1,0 +1,6 @@
+"""Runs: folders of episodes with the settings that made them, and what is reported from them."""
+
+from cujbench.runs.recorder import Recorder
+from cujbench.runs.store import RUN_FORMAT, Cell, Run, StoredEpisode, is_run, open_run
+
+__all__ = ["RUN_FORMAT", "Cell", "Recorder", "Run", "StoredEpisode", "is_run", "open_run"]

@@ -1,0 +1,52 @@
+"""Keeping keys out of a run's files, wherever an agent, a crash or a command line puts them."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import Any
+
+MASK = "[redacted]"
+_SHORTEST = 8  # Shorter values, such as "none" or "1", would be found in ordinary text.
+
+_WORDS = r"(?:key|apikey|token|secret|password|passwd|credentials?|auth|authorization|sig)"
+_SECRET_NAME = re.compile(rf"(?:^|_){_WORDS}(?:_|$)", re.IGNORECASE)
+# Each pattern's last group is the secret.
+_IN_URL = re.compile(r"(://)([^/\s@]+)(?=@)")
+_IN_TEXT = (
+    _IN_URL,
+    re.compile(rf"""(?i)(\b(?:bearer|basic) +)([^\s"']{{{_SHORTEST},}})"""),
+    re.compile(rf"""(?i)((?<![a-z]){_WORDS}["']?(?:=|: *)["']?)(?!bearer |basic )([^\s"'&,]+)"""),
+    re.compile(rf"""(?i)(\s--?(?:\w+[-_])*{_WORDS} +["']?)(?!-)([^\s"']+)"""),
+    re.compile(r"()\b((?:sk|gsk|xai|hf|ghp)[-_][\w-]{16,}|AIza[\w-]{30,})"),
+)
+
+
+def scrub(text: str) -> str:
+    """A URL, command line or error message without whatever has the form of a credential."""
+    for pattern in _IN_TEXT:
+        text = pattern.sub(rf"\g<1>{MASK}", text)
+    return text
+
+
+class Secrets:
+    """The values of credentials in the environment, and of those inside the `given` texts."""
+
+    def __init__(self, given: Iterable[str] = ()) -> None:
+        values = {v for name, v in os.environ.items() if _SECRET_NAME.search(name)}
+        inside = {m[2] for text in given for p in _IN_TEXT for m in p.finditer(text)}
+        inside |= {m[2] for value in os.environ.values() for m in _IN_URL.finditer(value)}
+        values |= inside | {value.partition(":")[2] for value in inside}
+        known = {value.strip() for value in values if len(value.strip()) >= _SHORTEST}
+        self._values = sorted(known, key=lambda value: (-len(value), value))
+
+    def remove(self, data: Any) -> Any:
+        """JSON data with each known value masked, in keys too."""
+        if isinstance(data, str):
+            for value in self._values:
+                data = data.replace(value, MASK)
+            return data
+        if isinstance(data, dict):
+            return {self.remove(key): self.remove(item) for key, item in data.items()}
+        if isinstance(data, list | tuple):
+            return [self.remove(item) for item in data]
+        return data

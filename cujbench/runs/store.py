@@ -1,0 +1,167 @@
+"""The stored form of a run, and its reader. Every later release must open what this one writes.
+
+    run.json                               the format's version, and where the corpus was
+    labels/<snapshot>.json                 the labels that the run is graded against
+    cells/<cell>/cell.json                 one agent, model and profile, with their settings
+    cells/<cell>/<snapshot>.<attempt>.json one whole episode
+
+Scores are never stored: they follow from the episodes and the labels.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+
+from cujbench.errors import CujbenchError, explain
+from cujbench.files import read_text
+from cujbench.grading.labels import Label, read_labels
+from cujbench.model import Model
+from cujbench.tools import PROFILES, EpisodeRecord
+
+RUN_FORMAT = 1
+RUN_FILE = "run.json"
+CELL_FILE = "cell.json"
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class RunInfo(Model):
+    """`corpus` is None for the default corpus, which is somewhere else on every machine."""
+
+    format: int = RUN_FORMAT
+    corpus: str | None = None
+
+
+class Cell(Model):
+    """One agent, with one model, under one profile.
+
+    `version` is what we can tell of the agent's code, and `reported_version` what it says itself.
+    `planned` maps each snapshot to the attempts that were asked for.
+    """
+
+    agent: str
+    model: str | None = None
+    profile: str
+    connection: str
+    version: str | None = None
+    reported_version: str | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+    tools_digest: str | None = None
+    planned: dict[str, int] = Field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return "/".join(filter(None, (self.agent, self.model, self.profile)))
+
+    @property
+    def id(self) -> str:
+        """The cell's folder: safe in a path or URL, and distinct whatever the letter case."""
+        readable = re.sub(r"[^a-z0-9]+", "-", self.name.lower())[-60:].strip("-")
+        return f"{readable}-{digest([self.agent, self.model, self.profile])[:8]}"
+
+    @property
+    def settings_digest(self) -> str:
+        return digest([self.connection, self.version, self.settings])
+
+    @property
+    def order(self) -> tuple[str, str, int]:
+        rank = PROFILES.index(self.profile) if self.profile in PROFILES else len(PROFILES)
+        return self.agent, self.model or "", rank
+
+
+class StoredEpisode(Model):
+    """An episode's record. `calls_known` is False for a diagnosis that was made elsewhere.
+
+    `earlier_cost_usd` is what tries that could not finish had already spent on this episode.
+    """
+
+    format: int = RUN_FORMAT
+    attempt: int = Field(ge=1)
+    settings_digest: str
+    seconds: float | None = None
+    calls_known: bool = True
+    earlier_cost_usd: float = 0.0
+    record: EpisodeRecord
+
+
+class Run:
+    """A run's folder, open for reading. Episodes are read one at a time, as they are asked for."""
+
+    def __init__(self, path: Path) -> None:
+        if not is_run(path):
+            raise CujbenchError(f"{path} is not a run: it has no {RUN_FILE}")
+        self.path = path
+        corpus = _read(path / RUN_FILE, RunInfo).corpus
+        self.corpus = Path(corpus) if corpus else None
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        cells = (_read(file, Cell) for file in self.path.glob(f"cells/*/{CELL_FILE}"))
+        return tuple(sorted(cells, key=lambda cell: cell.order))
+
+    @cached_property
+    def labels(self) -> dict[str, Label]:
+        """By snapshot id. An unlabelled snapshot has no entry."""
+        return read_labels(self.path)
+
+    def stored(self, cell: Cell) -> Cell | None:
+        """The cell of the same agent, model and profile, as it stands on disk now."""
+        file = cell_folder(self.path, cell) / CELL_FILE
+        return _read(file, Cell) if file.is_file() else None
+
+    def keys(self, cell: Cell) -> list[tuple[str, int]]:
+        """The snapshot and attempt of each stored episode, in order."""
+        names = (file.name for file in cell_folder(self.path, cell).glob("*.json"))
+        found = filter(None, (re.fullmatch(r"([^.].*)\.(\d+)\.json", name) for name in names))
+        return sorted((match[1], int(match[2])) for match in found)
+
+    def episode(self, cell: Cell, snapshot: str, attempt: int = 1) -> StoredEpisode:
+        return _read(episode_file(self.path, cell, snapshot, attempt), StoredEpisode)
+
+    def episodes(self, cell: Cell) -> Iterator[StoredEpisode]:
+        return (self.episode(cell, *key) for key in self.keys(cell))
+
+
+def open_run(path: Path | str) -> Run:
+    """Raises CujbenchError, with the cause, if the folder is not a run that can be read."""
+    return Run(Path(path))
+
+
+def is_run(path: Path) -> bool:
+    return (path / RUN_FILE).is_file()
+
+
+def cell_folder(run: Path, cell: Cell) -> Path:
+    return run / "cells" / cell.id
+
+
+def episode_file(run: Path, cell: Cell, snapshot: str, attempt: int) -> Path:
+    # An id comes from a manifest, which anyone may have written.
+    if not re.fullmatch(r"\w[\w.-]*", snapshot):
+        raise CujbenchError(f"{snapshot!r} is not a usable snapshot id")
+    return cell_folder(run, cell) / f"{snapshot}.{attempt}.json"
+
+
+def digest(value: Any) -> str:
+    """The SHA-256 of JSON data, whatever the order of its keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def _read(path: Path, model: type[M]) -> M:
+    try:
+        raw = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise CujbenchError(f"{path} is damaged (not JSON: {error})") from None
+    version = raw.get("format") if isinstance(raw, dict) else None
+    if isinstance(version, int) and version > RUN_FORMAT:
+        raise CujbenchError(f"{path} has the newer run format {version}; upgrade cujbench")
+    try:
+        return model.model_validate(raw)
+    except ValidationError as error:
+        raise CujbenchError(f"{path} is damaged ({explain(error)})") from None

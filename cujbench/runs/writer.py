@@ -1,0 +1,150 @@
+"""Writing a run. Each file appears whole or not at all, so a kill loses no finished episode."""
+
+import fcntl
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from cujbench.errors import CujbenchError
+from cujbench.files import atomic, write_text
+from cujbench.grading.labels import Label, write_label
+from cujbench.runs.secrets import Secrets, scrub
+from cujbench.runs.store import (
+    CELL_FILE,
+    RUN_FILE,
+    Cell,
+    Run,
+    RunInfo,
+    StoredEpisode,
+    cell_folder,
+    episode_file,
+    is_run,
+)
+from cujbench.tools import EpisodeRecord, encode
+
+
+class RunWriter:
+    """Writes to a run, which it starts if the folder is new or empty.
+
+    `secrets` are texts that may hold a credential, such as a base URL or a command line. No other
+    process can write meanwhile, unless both are `shared` and take turns by their own means.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        corpus: Path | None = None,
+        secrets: Iterable[str] = (),
+        shared: bool = False,
+    ) -> None:
+        if path.is_file() or (any(path.glob("[!.]*")) and not is_run(path)):
+            raise CujbenchError(f"{path} holds something that is not a run: choose a new folder")
+        self.path = path
+        self._secrets = Secrets(secrets)
+        self._labels = dict(Run(path).labels) if is_run(path) else {}
+        path.mkdir(parents=True, exist_ok=True)
+        self._lock = (path / ".lock").open("w")
+        try:
+            fcntl.flock(self._lock, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self._lock.close()
+            raise CujbenchError(f"another process is writing to the run {path}") from None
+        if not is_run(path):
+            info = RunInfo(corpus=str(corpus.resolve()) if corpus else None)
+            write_text(path / RUN_FILE, info.model_dump_json(indent=1) + "\n")
+        for abandoned in () if shared else path.rglob(".*.part"):
+            abandoned.unlink()
+
+    def add_cells(self, cells: Iterable[Cell]) -> None:
+        """Add the cells or extend their plans; or add none, if one differs from the stored cell."""
+        for cell in [self.merged(cell) for cell in cells]:
+            self._write_cell(cell)
+
+    def add_label(self, label: Label) -> None:
+        if self._labels.get(label.snapshot) != label:
+            write_label(label, self.path)
+            self._labels[label.snapshot] = label
+
+    def save(self, cell: Cell, attempt: int, record: EpisodeRecord, **facts: Any) -> None:
+        """Store an episode of a cell that was added. `facts` are fields of StoredEpisode."""
+        cell = Run(self.path).stored(cell) or cell
+        version = self._secrets.remove(record.agent_version)
+        if version and version != cell.reported_version:
+            if cell.reported_version:
+                change = f"its agent reported version {cell.reported_version}, and now {version}"
+                raise _refusal(self.path, cell, [change])
+            self._write_cell(cell.model_copy(update={"reported_version": version}))
+        episode = StoredEpisode(
+            attempt=attempt, settings_digest=cell.settings_digest, record=record, **facts
+        )
+        with atomic(episode_file(self.path, cell, record.snapshot, attempt)) as partial:
+            partial.write_bytes(encode(self._without_secrets(episode)) + b"\n")
+
+    def close(self) -> None:
+        self._lock.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _without_secrets(self, episode: StoredEpisode) -> dict[str, Any]:
+        """Only what the agent wrote is masked: the evidence must stay as it was shown."""
+        data = episode.model_dump()
+        record, remove = data["record"], self._secrets.remove
+        record["detail"] = scrub(remove(record["detail"]))
+        record["agent_version"] = remove(record["agent_version"])
+        for field in ("reasoning", "evidence", "blocks") if record["diagnosis"] else ():
+            record["diagnosis"][field] = remove(record["diagnosis"][field])
+        for call in record["calls"]:
+            sent = {"tool": call["tool"], "arguments": call["arguments"]}
+            if encode(masked := remove(sent)) != encode(sent):
+                call.update(masked, result=remove(call["result"]))
+        return data
+
+    def merged(self, cell: Cell) -> Cell:
+        """The cell as it would be stored. Raises CujbenchError if it differs from the run's."""
+        settings = {k: scrub(v) if isinstance(v, str) else v for k, v in cell.settings.items()}
+        cell = cell.model_copy(update={"settings": self._secrets.remove(settings)})
+        stored = Run(self.path).stored(cell)
+        if stored is None:
+            return cell
+        if changes := _changes(stored, cell):
+            if self._has_finished_episodes(stored):
+                raise _refusal(self.path, cell, changes)
+            return cell
+        planned = {
+            snapshot: max(stored.planned.get(snapshot, 0), cell.planned.get(snapshot, 0))
+            for snapshot in sorted(stored.planned | cell.planned)
+        }
+        return stored.model_copy(update={"planned": planned})
+
+    def _has_finished_episodes(self, cell: Cell) -> bool:
+        """Until it has, as after a wrong base URL, there is nothing to mix new settings with."""
+        return any(e.record.ending != "not_run" for e in Run(self.path).episodes(cell))
+
+    def _write_cell(self, cell: Cell) -> None:
+        if Run(self.path).stored(cell) != cell:
+            text = cell.model_dump_json(indent=1) + "\n"
+            write_text(cell_folder(self.path, cell) / CELL_FILE, text)
+
+
+def _changes(stored: Cell, new: Cell) -> list[str]:
+    before, after = (
+        {"connection": c.connection, "agent version": c.version, "tools digest": c.tools_digest}
+        | c.settings
+        for c in (stored, new)
+    )
+    return [
+        f"its {name} was {before.get(name)} and is now {after.get(name)}"
+        for name in before | after
+        if encode(before.get(name)) != encode(after.get(name))
+    ]
+
+
+def _refusal(path: Path, cell: Cell, changes: list[str]) -> CujbenchError:
+    return CujbenchError(
+        f"{path} already has episodes of {cell.name}, and they cannot be mixed with these: "
+        f"{'; '.join(changes)}. Choose another --out folder"
+    )

@@ -1,0 +1,52 @@
+import pytest
+
+from cujbench.grading.evidence import first_seen, seen_groups, shown_ids
+from cujbench.grading.labels import EvidenceGroup
+from cujbench.tools import SUBMIT, Call
+from cujbench.tools.paging import page_item
+
+
+def call(result, status=200, tool="get_network_requests"):
+    return Call(tool=tool, arguments={}, status=status, result=result)
+
+
+def group(*contains):
+    return EvidenceGroup(ids=("har:req_0500", "log:rec_00001"), contains=contains)
+
+
+def test_an_id_is_shown_where_it_is_a_direct_value_of_an_object_at_any_depth():
+    result = {
+        "traces": [{"spans": [{"id": "span:svc_00001", "request": "har:req_0001"}]}],
+        "related": ["log:rec_00009"],
+        "note": "see log:rec_00010",
+        "url": "http://shop/cart",
+    }
+    assert shown_ids([call(result)]) == {"span:svc_00001", "har:req_0001"}
+
+
+def test_errors_and_the_submission_show_nothing():
+    item = {"id": "har:req_0500"}
+    calls = [call(item, status=422), call(item, tool=SUBMIT)]
+    assert shown_ids(calls) == set()
+    assert seen_groups(calls, [group()]) == (False,)
+
+
+def test_an_overview_that_lists_the_id_without_its_content_is_not_seen():
+    overview = call({"rows": [{"id": "har:req_0500"}, {"id": "har:req_0002", "status": 500}]})
+    detail = call({"id": "har:req_0500", "response": {"status": 500}})
+    assert first_seen([overview, detail, detail], [group(), group("500"), group("503")]) == (
+        0,
+        1,
+        None,
+    )
+
+
+def test_every_string_must_be_in_one_item():
+    calls = [call({"id": "har:req_0500", "a": "one"}), call({"id": "log:rec_00001", "b": "two"})]
+    assert seen_groups(calls, [group("one", "two"), group("two")]) == (False, True)
+
+
+@pytest.mark.parametrize("padding", [0, 40_000])
+def test_quotes_and_line_ends_are_found_also_in_an_item_that_came_in_pages(padding):
+    item = page_item({"id": "har:req_0500", "body": '{"é":\nnull}' + "x" * padding}, 0)
+    assert seen_groups([call(item)], [group('"é":\nnull')]) == (True,)

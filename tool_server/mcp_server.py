@@ -1,0 +1,89 @@
+"""An episode as an MCP server: the profile's tools, and one more that states the task."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.types import Receive, Scope, Send
+
+from cujbench.tools import SUBMIT, ToolError
+from cujbench.tools.content import split_image
+from tool_server.episodes import Episodes, Hosted
+from tool_server.schemas import Briefing
+from tool_server.wire import MAX_BODY_BYTES
+
+GET_TASK = "get_task"
+_TASK = {
+    "name": GET_TASK,
+    "description": "The alert to diagnose, the taxonomy that the answer must come from, and the "
+    "budget of calls. Call it first; it is free.",
+    "input_schema": {"type": "object", "properties": {}},
+}
+_INSTRUCTIONS = f"Diagnose one incident: call {GET_TASK}, investigate, then call {SUBMIT} once."
+
+Context = ServerRequestContext[Any, Any]
+
+
+def mcp_server(
+    episodes: Episodes, find: Callable[[Context], Hosted], on_call: Callable[[], None] | None = None
+) -> Server[Any]:
+    """A server for whichever episode `find` names for a request."""
+
+    async def list_tools(context: Context, _: object) -> types.ListToolsResult:
+        declarations: list[dict[str, Any]] = [_TASK, *find(context).episode.tools]
+        return types.ListToolsResult(tools=[types.Tool(**tool) for tool in declarations])
+
+    async def call_tool(
+        context: Context, asked: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        hosted = find(context)
+        if on_call:
+            on_call()
+        if asked.name == GET_TASK:
+            return _result(Briefing.of(hosted).model_dump(exclude={"episode", "tools"}))
+        try:
+            call = await episodes.call(hosted, asked.name, asked.arguments or {})
+        except ToolError as error:
+            return _result({"error": str(error)}, error.status)
+        return _result(call.result, call.status)
+
+    return Server(
+        "cujbench",
+        version=version("cujbench"),
+        instructions=_INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+class HttpTransport:
+    """The ASGI app behind every episode's MCP route. `manager.run()` must be entered first."""
+
+    def __init__(self, episodes: Episodes) -> None:
+        self._episodes = episodes
+        server = mcp_server(episodes, self._find)
+        # Host and Origin are checked for all routes alike, by wire.SameOrigin.
+        self.manager = StreamableHTTPSessionManager(
+            server, stateless=True, json_response=True, max_request_body_size=MAX_BODY_BYTES
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["hosted"] = self._episodes.get(scope["path_params"]["episode"])
+        await self.manager.handle_request(scope, receive, send)
+
+    @staticmethod
+    def _find(context: Context) -> Hosted:
+        assert context.request is not None
+        hosted: Hosted = context.request.scope["hosted"]
+        return hosted
+
+
+def _result(result: dict[str, Any], status: int = 200) -> types.CallToolResult:
+    text, image = split_image(result)
+    content: list[types.ContentBlock] = [types.TextContent(text=text)]
+    if image:
+        content.append(types.ImageContent(data=image.base64, mime_type=image.mime_type))
+    return types.CallToolResult(content=content, is_error=status != 200)

@@ -82,18 +82,19 @@ class Snapshot:
         members = self.manifest.members
         return sorted(name.removeprefix(folder) for name in members if name.startswith(folder))
 
-    def load_tables(self) -> Database:
-        """A new database of the tables, for the caller to close."""
-        parquet = {table: self.read(names.table_member(table)) for table in self.tables}
-        with self._readable():
-            return Database(parquet)
+    @property
+    def database(self) -> Database:
+        """The tables, loaded on first use."""
+        with self._lock:
+            if self._database is None:
+                parquet = {table: self.read(names.table_member(table)) for table in self.tables}
+                with self._readable():
+                    self._database = Database(parquet)
+            return self._database
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         """Run trusted SQL with `$name` parameters. Times come back as aware datetimes."""
-        with self._lock:
-            if self._database is None:
-                self._database = self.load_tables()
-        return self._database.query(sql, parameters)
+        return self.database.query(sql, parameters)
 
     def close(self) -> None:
         self._zip.close()

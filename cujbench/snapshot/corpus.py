@@ -12,17 +12,20 @@ def default_corpus() -> Path:
     return Path(os.environ.get("CUJBENCH_CORPUS") or Path(__file__).parents[2] / "snapshots")
 
 
-def archives(corpus: Path | None = None) -> dict[str, Path]:
-    """Snapshot id to path, sorted by id, for the `.cuj` files anywhere below the folder."""
-    corpus = corpus or default_corpus()
+def archive_paths(corpus: Path) -> list[Path]:
+    """The `.cuj` files anywhere below the folder."""
     if not corpus.is_dir():
         raise SnapshotError(f"the corpus {corpus} is not a folder")
+    # A dot file is an operating system's note on another file, such as ._incident.cuj.
+    return sorted(corpus.rglob("[!.]*.[cC][uU][jJ]"))
+
+
+def archives(corpus: Path | None = None) -> dict[str, Path]:
+    """Snapshot id to path, sorted by id."""
     found: dict[str, Path] = {}
-    for path in sorted(corpus.rglob("*.[cC][uU][jJ]")):
-        # Dot files are an operating system's notes on a file, such as ._incident.cuj.
-        if not path.name.startswith("."):
-            with open_snapshot(path) as snapshot:
-                found.setdefault(snapshot.id, path)
+    for path in archive_paths(corpus or default_corpus()):
+        with open_snapshot(path) as snapshot:
+            found.setdefault(snapshot.id, path)
     return dict(sorted(found.items()))
 
 

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,8 @@ from typing import Any
 import duckdb
 
 Row = dict[str, Any]
+
+_QUERY_MEMORY_BYTES = 2 * 2**30
 
 # With more threads, the order of groups and the rounding of sums vary between runs.
 _CONFIG: dict[str, Any] = {
@@ -22,7 +24,7 @@ _CONFIG: dict[str, Any] = {
 
 
 class Database:
-    """Tables loaded from Parquet. Raises ValueError if one is not Parquet."""
+    """Tables loaded from Parquet, and then cut off from files and settings."""
 
     def __init__(self, parquet: Mapping[str, bytes]) -> None:
         self.connection = duckdb.connect(config=_CONFIG)
@@ -35,20 +37,32 @@ class Database:
                     self.connection.read_parquet(str(file)).create(table)
                 except duckdb.Error:
                     raise ValueError(f"its table {table} is not valid Parquet") from None
+        loaded = self.query("SELECT sum(memory_usage_bytes) AS n FROM duckdb_memory()")[0]["n"]
+        self.connection.execute(
+            f"""
+            SET memory_limit = '{int(loaded) + _QUERY_MEMORY_BYTES} bytes';
+            SET enable_external_access = false;
+            SET lock_configuration = true;
+            """
+        )
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         bound = {name: _naive(value) for name, value in (parameters or {}).items()}
         with self.connection.cursor() as cursor:
-            cursor.execute(sql, bound)
-            columns = [(column[0], str(column[1])) for column in cursor.description]
-            rows = cursor.fetchall()
-        return [
-            {name: _decode(value, kind) for (name, kind), value in zip(columns, row, strict=True)}
-            for row in rows
-        ]
+            return list(rows_of(cursor.execute(sql, bound)))
 
     def close(self) -> None:
         self.connection.close()
+
+
+def rows_of(cursor: duckdb.DuckDBPyConnection) -> Iterator[Row]:
+    """An executed query's rows, with JSON decoded. A repeated column name gets a number."""
+    types: dict[str, str] = {}
+    for position, column in enumerate(cursor.description or (), 1):
+        types[column[0] if column[0] not in types else f"{column[0]}_{position}"] = str(column[1])
+    while rows := cursor.fetchmany(256):
+        for row in rows:
+            yield {name: _decode(v, types[name]) for name, v in zip(types, row, strict=True)}
 
 
 def _naive(value: Any) -> Any:
@@ -58,5 +72,5 @@ def _naive(value: Any) -> Any:
 
 def _decode(value: Any, sql_type: str) -> Any:
     if isinstance(value, datetime):
-        return value.replace(tzinfo=UTC)
+        return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
     return json.loads(value) if sql_type == "JSON" and value is not None else value

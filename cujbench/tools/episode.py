@@ -56,8 +56,8 @@ class Episode:
         """Make a call and record it, with its HTTP status. After the end, nothing is recorded."""
         with self._lock:
             if self.ended:
-                result = {"error": "This episode has ended."}
-                return Call(tool=tool, arguments=arguments, status=409, result=result)
+                refusal = {"error": "This episode has ended."}
+                return Call(tool=tool, arguments=arguments, status=409, result=refusal)
             try:
                 status, result = 200, self._run(tool, arguments)
             except ToolError as error:

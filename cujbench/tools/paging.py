@@ -89,10 +89,10 @@ def page_text(key: str, text: str, offset: int, head: Result | None = None) -> R
 
 def page_item(item: Result, offset: int) -> Result:
     """One item in full. If it is too large, its JSON text comes in pages."""
-    item = plain(item)
-    data = encode(item)
+    whole: Result = plain(item)
+    data = encode(whole)
     if len(data) <= MAX_RESULT_BYTES:
-        return item
+        return whole
     return page_text("json", data.decode(), offset, {"id": item["id"]})
 
 

@@ -13,6 +13,15 @@ from cujbench.tools.submit import SUBMIT, SUBMIT_BLOCKS
 
 # The modules that declare tools, in the order in which agents are shown them.
 _MODULES = (
+    "journey",
+    "network",
+    "page_state",
+    "logs",
+    "traces",
+    "services",
+    "changes",
+    "metrics",
+    "sql",
     "submit",
 )
 

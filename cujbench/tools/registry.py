@@ -74,6 +74,12 @@ def tool(profile: str) -> Callable[[F], F]:
     return register
 
 
+def any_case(*choices: str) -> Callable[[Any], Any]:
+    """A validator that reads a choice in any letter case, and takes warn for warning."""
+    spellings = {choice.lower()[:4]: choice for choice in choices}
+    return lambda value: spellings.get(str(value).lower()[:4], value)
+
+
 def _lean(schema: dict[str, Any]) -> dict[str, Any]:
     """Drop titles and null branches, which cost tokens and which some providers refuse."""
     for model in (schema, *schema.get("$defs", {}).values()):

@@ -1,0 +1,23 @@
+"""`cujbench list`"""
+
+from cujbench.cli.options import AsJson, Corpus
+from cujbench.cli.output import print_json, print_table
+from cujbench.grading.labels import read_labels
+from cujbench.snapshot import archives, default_corpus
+
+_FACTS = ("app", "family", "template", "split")
+
+
+def command(corpus: Corpus = None, as_json: AsJson = False) -> None:
+    """List the corpus. Families and templates hint at the answers: keep them from agents."""
+    paths = archives(corpus)
+    labels = read_labels(corpus or default_corpus())
+    rows = [
+        {"id": id, **{fact: getattr(labels.get(id), fact, None) for fact in _FACTS}, "path": path}
+        for id, path in paths.items()
+    ]
+    if as_json:
+        print_json(rows)
+    else:
+        columns = ("id", *_FACTS)
+        print_table(columns, ([row[column] for column in columns] for row in rows))

@@ -1,0 +1,25 @@
+"""`cujbench sql`"""
+
+from typing import Annotated
+
+import typer
+
+from cujbench.cli.options import AsJson, Corpus, SnapshotName
+from cujbench.cli.output import print_json, print_table
+from cujbench.snapshot import find_snapshot
+from cujbench.tools.sql import select
+
+
+def command(
+    name: SnapshotName,
+    query: Annotated[str, typer.Argument(help="One SELECT, under the rules of query_sql.")],
+    corpus: Corpus = None,
+    as_json: AsJson = False,
+) -> None:
+    """Query a snapshot's tables, and print every row."""
+    with find_snapshot(name, corpus) as snapshot:
+        rows = list(select(snapshot, query))
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_table(list(rows[0]), (list(row.values()) for row in rows))

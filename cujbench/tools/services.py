@@ -1,0 +1,95 @@
+"""Tools that sum up the spans: how each service fares, and which calls which."""
+
+from cujbench.snapshot import Snapshot
+from cujbench.tools import filters
+from cujbench.tools.filters import Where, after_onset, during, known_service, periods, select_page
+from cujbench.tools.paging import Offset, absent, page
+from cujbench.tools.registry import Result, tool
+from cujbench.tools.traces import has_backend_spans
+
+_PEER = """coalesce(attributes->>'peer.service', attributes->>'messaging.destination.name',
+                    attributes->>'server.address', attributes->>'net.peer.name',
+                    attributes->>'db.system')"""
+
+
+@tool("full")
+def get_error_rate(
+    snapshot: Snapshot,
+    service: filters.Service = None,
+    text: filters.Text = None,
+    since: filters.Since = None,
+    until: filters.Until = None,
+    offset: Offset = 0,
+) -> Result:
+    """Calls, errors and latency of the requests that each service handled, before and after the
+    onset. With a service or a text, the same for each operation, outgoing calls included."""
+    if not has_backend_spans(snapshot):
+        return absent("backend traces")
+    where = during(snapshot, since, until).also(
+        {
+            "service = ?": known_service(snapshot, "spans", service),
+            filters.mentions("name"): text,
+        }
+    )
+    if service or text:
+        key, groups, spans = "operations", "service, name, kind", "spans"
+    else:
+        # Spans of no stated kind are requests if they entered the service.
+        key, groups, spans = (
+            "services",
+            "service",
+            """(
+            SELECT s.* FROM spans s LEFT JOIN spans p
+            ON p.trace_id = s.trace_id AND p.span_id = s.parent_span_id AND p.service = s.service
+            WHERE s.kind IN ('server', 'consumer') OR (s.kind = 'internal' AND p.id IS NULL))""",
+        )
+    sql = f"""
+        SELECT {groups}, {_before_and_after(snapshot)}
+        FROM {spans} WHERE NOT frontend AND {where.sql} GROUP BY {groups}
+    """
+    rows, total = select_page(snapshot, sql, f"after.errors DESC, {groups}", where, offset)
+    return page(key, rows, offset, periods(snapshot), total)
+
+
+@tool("full")
+def get_service_topology(
+    snapshot: Snapshot, service: filters.Service = None, offset: Offset = 0
+) -> Result:
+    """Which service calls which service, datastore or queue, as the traces show it, with calls,
+    errors and latency before and after the onset."""
+    if not has_backend_spans(snapshot):
+        return absent("backend traces")
+    where = Where().also({"? IN (caller, callee)": known_service(snapshot, "spans", service)})
+    sql = f"""
+        WITH answered AS (
+            SELECT p.id, p.service AS caller, c.service AS callee, c.ts,
+                   if(p.kind = 'client', p.duration_ms, c.duration_ms) AS duration_ms,
+                   c.is_error OR (p.kind = 'client' AND p.is_error) AS is_error
+            FROM spans c JOIN spans p ON p.trace_id = c.trace_id AND p.span_id = c.parent_span_id
+            WHERE p.service <> c.service OR (p.frontend AND NOT c.frontend)
+        ), calls AS (
+            FROM answered
+            UNION ALL
+            SELECT id, service, {_PEER}, ts, duration_ms, is_error
+            FROM spans ANTI JOIN answered USING (id) WHERE kind IN ('client', 'producer')
+        )
+        SELECT caller, callee, {_before_and_after(snapshot)}
+        FROM calls WHERE callee IS NOT NULL AND {where.sql} GROUP BY caller, callee
+    """
+    rows, total = select_page(snapshot, sql, "caller, callee", where, offset)
+    return page("edges", rows, offset, periods(snapshot), total)
+
+
+def _before_and_after(snapshot: Snapshot) -> str:
+    """The columns `before` and `after`, each null where its period had no call."""
+    after = after_onset(snapshot)
+    return ", ".join(
+        f"""if(bool_or({period}), {{
+            'calls': count(*) FILTER ({period}),
+            'errors': count(*) FILTER ({period} AND is_error),
+            'error_rate': round(avg(is_error::INT) FILTER ({period}), 3),
+            'p50_ms': round(median(duration_ms) FILTER ({period}), 1),
+            'p95_ms': round(quantile_cont(duration_ms, 0.95) FILTER ({period}), 1)
+        }}, NULL) AS {name}"""
+        for name, period in (("before", f"NOT {after}"), ("after", after))
+    )

@@ -22,6 +22,7 @@ _MODULES = (
     "changes",
     "metrics",
     "sql",
+    "source",
     "submit",
 )
 

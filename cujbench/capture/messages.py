@@ -1,0 +1,72 @@
+"""What passes through the proxy: a request, the reply that a handler chose, and their exchange."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal
+
+Headers = tuple[tuple[str, str], ...]
+Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+
+
+def header(headers: Headers, name: str) -> str:
+    """The first value of the header whose lower-case name is given, or an empty string."""
+    return next((value for key, value in headers if key.lower() == name), "")
+
+
+def without(headers: Headers, *names: str) -> Headers:
+    unwanted = {name.lower() for name in names}
+    return tuple(pair for pair in headers if pair[0].lower() not in unwanted)
+
+
+def end_to_end(headers: Headers) -> Headers:
+    """The headers that are about the message, and not about one connection."""
+    connection = ("connection", "proxy-connection", "keep-alive", "transfer-encoding", "upgrade")
+    return without(headers, *connection, "te", "trailer", "expect")
+
+
+@dataclass(frozen=True, eq=False)
+class Incoming:
+    """A request. `url` is absolute, and spelt as the browser spells it."""
+
+    method: str
+    url: str
+    headers: Headers = ()
+    body: bytes = b""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What to send after `delay_s`. With `status` 0, the connection hangs or else is reset.
+
+    The ending `close` or `reset` cuts the connection, and `hang` holds it open. A response that
+    ends in one of these ways promises more than `body`. The proxy sets the framing headers.
+    `more` goes on sending after `body`. A `tunnel` is joined to the connection, for a WebSocket.
+    """
+
+    status: int = 0
+    headers: Headers = ()
+    body: bytes = b""
+    delay_s: float = 0
+    ending: Literal["complete", "close", "reset", "hang"] = "complete"
+    more: AsyncGenerator[bytes, None] | None = None
+    tunnel: Streams | None = None
+
+
+RESET = Reply(ending="reset")
+Handler = Callable[[Incoming], Awaitable[Reply]]
+
+
+@dataclass(eq=False)
+class Exchange:
+    """A request and as much of its response as was sent. `ended` is None while it is open."""
+
+    request: Incoming
+    started: datetime = field(default_factory=lambda: datetime.now(UTC))
+    answered: datetime | None = None
+    ended: datetime | None = None
+    status: int = 0
+    headers: Headers = ()
+    body: bytearray = field(default_factory=bytearray)
+    complete: bool = False

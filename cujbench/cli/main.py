@@ -17,6 +17,7 @@ COMMANDS = {
     "export": "export",
     "call": "call",
     "sql": "sql",
+    "distdebug": "distdebug",
 }
 
 

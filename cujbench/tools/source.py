@@ -1,5 +1,6 @@
 """The tools of the `code` profile: list, search and read the source as it ran."""
 
+import base64
 from collections import Counter
 from dataclasses import asdict
 from itertools import islice
@@ -18,6 +19,8 @@ _FLAT_LISTING = 200
 # Each hit on a page may cost a parse of its file.
 _HITS_PER_PAGE = 50
 _FILES_PER_PAGE = 400
+_IMAGE_TYPES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg"}
+_MAX_IMAGE_BYTES = 3_000_000  # Providers refuse more than 5 MB of base64.
 
 Selection = Annotated[
     str,
@@ -101,7 +104,8 @@ def read_source(
     ] = None,
     offset: Offset = 0,
 ) -> Result:
-    """Read a source file or an attachment. Each line starts with its number and a tab."""
+    """Read a source file or an attachment. Each line starts with its number and a tab. An
+    attached picture comes as an image."""
     if not (files := files_of(snapshot)):
         return absent("source")
     path = clean_path(path)
@@ -110,8 +114,7 @@ def read_source(
         raise ToolError(f"{path!r} is not a file. list_source lists the {count} that it selects.")
     file = files[path]
     if file.text is None:
-        size = len(snapshot.read(file.member))
-        raise ToolError(f"{path} is a binary file of {size} bytes, with no lines to read.", 415)
+        return _image(file, snapshot.read(file.member))
     if start_line > max(file.lines, 1):
         raise ToolError(f"start_line is past the end: {path} has {file.lines} lines.")
     if end_line is not None and end_line < start_line:
@@ -124,6 +127,15 @@ def read_source(
 def _item(file: File) -> Result:
     size = {"binary": True} if file.text is None else {"lines": file.lines}
     return {"id": file.id, "path": file.path, **size}
+
+
+def _image(file: File, data: bytes) -> Result:
+    """An attached picture. Any other binary file is refused."""
+    if file.id.startswith(ATTACHMENT_ID) and len(data) <= _MAX_IMAGE_BYTES:
+        for signature, kind in _IMAGE_TYPES.items():
+            if data.startswith(signature):
+                return {"id": file.id, "mime_type": kind, "image": base64.b64encode(data).decode()}
+    raise ToolError(f"{file.path} is a binary file of {len(data)} bytes: it has no lines.", 415)
 
 
 def _hit(hit: Hit) -> Result:

@@ -1,0 +1,1 @@
+"""Hearth, the online shop. Only `src/` is frozen into snapshots."""

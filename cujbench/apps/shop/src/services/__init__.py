@@ -1,0 +1,1 @@
+"""Hearth's backend. Run a service with `python -m services.<name>`."""

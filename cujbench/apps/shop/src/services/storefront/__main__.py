@@ -1,0 +1,5 @@
+from ..common.server import run
+from .api import routes
+
+if __name__ == "__main__":
+    run("storefront", routes)

@@ -1,0 +1,9 @@
+description: The edge answers the order with the very 502 that checkout sends when a dependency fails.
+app: shop
+journey: buy
+template: edge-server-error
+split: dev
+expect: {fails_at: Place the order, shows: Something went wrong on our side}
+faults:
+  - edge: {url: /api/checkout, method: POST, error: 502}
+    knowable_from: full

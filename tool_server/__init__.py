@@ -3,7 +3,7 @@
 from tool_server.app import create_app
 from tool_server.command import CommandAgent
 from tool_server.episodes import Episodes, Identity, Recorder
-from tool_server.server import listen, serve, serving
+from tool_server.server import listen, serve, serving, url_of
 from tool_server.stdio import serve_stdio
 
 __all__ = [
@@ -16,4 +16,5 @@ __all__ = [
     "serve",
     "serve_stdio",
     "serving",
+    "url_of",
 ]

@@ -37,10 +37,10 @@ class Identity(Model):
 class Recorder(Protocol):
     """Where ended episodes go. It must be safe across threads."""
 
-    def check(self, identity: Identity, profile: str) -> None:
+    def check(self, identity: Identity, profile: str, /) -> None:
         """Raise CujbenchError if such an episode would be refused."""
 
-    def save(self, record: EpisodeRecord, identity: Identity, attempt: int | None) -> int:
+    def save(self, record: EpisodeRecord, identity: Identity, attempt: int | None, /) -> int:
         """Save the record as the next attempt, or in place of `attempt`. Returns which."""
 
 

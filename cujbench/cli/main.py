@@ -17,6 +17,8 @@ COMMANDS = {
     "export": "export",
     "call": "call",
     "sql": "sql",
+    "serve": "serve",
+    "mcp": "mcp",
     "distdebug": "distdebug",
 }
 

@@ -1,0 +1,79 @@
+"""The tool loop: ask, run the calls, correct what is malformed, and end on a submission."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from pydantic_ai.messages import ModelResponse, ToolCallPart
+
+from baselines.llm import prompt
+from baselines.llm.conversation import Conversation, Note
+from baselines.llm.provider import Provider, connect
+from baselines.llm.spending import Meter
+from cujbench.tools import SUBMIT, Episode
+from cujbench.tools.agent import BudgetSpent, ModelSettings
+from cujbench.tools.content import split_image
+
+
+async def converse(
+    episode: Episode, settings: ModelSettings, opening: list[Note], turns: int, explore: bool
+) -> None:
+    """Let the model take up to `turns` turns. Unless it may `explore`, it can only submit."""
+    meter = Meter(episode, settings)
+    submit_only = [tool for tool in episode.tools if tool["name"] == SUBMIT]
+    conversation = Conversation(opening, episode.tools if explore else submit_only, settings.images)
+    calls_left = episode.budget
+
+    async with connect(settings) as model:
+        provider = Provider(model, meter, cache=explore)
+        for turn in range(1, turns + 1):
+            conversation.fit(provider.room)
+            no_room_for_two = meter.passed_limit(conversation.most_tokens, requests=2)
+            if len(conversation.tools) > 1 and (turn == turns or calls_left < 1 or no_room_for_two):
+                conversation.tools = submit_only
+                conversation.tell(Note(prompt.LAST_TURN))
+            must_submit = len(conversation.tools) == 1
+
+            reply = await provider.ask(conversation, force=must_submit)
+            calls = reply.tool_calls[: settings.max_calls_per_turn]
+            kept = _tidy(reply, calls)
+            conversation.hear(kept)
+            for call, shown in zip(calls, kept.tool_calls, strict=True):
+                if must_submit and call.tool_name != SUBMIT:
+                    conversation.tell(Note(prompt.ONLY_SUBMIT, shown))
+                elif (arguments := _arguments(call)) is None:
+                    conversation.tell(Note(prompt.NOT_JSON, shown))
+                else:
+                    text, image = split_image(episode.call(call.tool_name, **arguments))
+                    if episode.ended:
+                        return
+                    calls_left -= call.tool_name != SUBMIT
+                    conversation.tell(Note(text, shown, image, evidence=True))
+            if not calls:
+                conversation.tell(Note(prompt.NO_CALL))
+            elif len(calls) < len(reply.tool_calls):
+                conversation.tell(Note(prompt.too_many(len(reply.tool_calls), len(calls))))
+    raise BudgetSpent(f"no valid submission in {turns} turns")
+
+
+def _arguments(call: ToolCallPart) -> dict[str, Any] | None:
+    try:
+        return call.args_as_dict(raise_if_invalid=True)
+    except (ValueError, AssertionError):
+        return None
+
+
+def _tidy(reply: ModelResponse, calls: list[ToolCallPart]) -> ModelResponse:
+    """The reply with only these calls, in a form that a provider accepts as history."""
+    parts = [
+        replace(
+            part,
+            tool_name=re.sub(r"[^A-Za-z0-9_-]", "_", part.tool_name)[:64] or "_",
+            args=_arguments(part) or {},
+        )
+        if isinstance(part, ToolCallPart)
+        else part
+        for part in reply.parts
+        if not isinstance(part, ToolCallPart) or any(part is call for call in calls)
+    ]
+    return replace(reply, parts=parts)

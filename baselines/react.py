@@ -1,0 +1,28 @@
+"""`react`: a model investigates with the profile's tools, turn by turn."""
+
+from baselines.llm import prompt, spending
+from baselines.llm.conversation import BYTES_PER_TOKEN, Conversation, Note
+from baselines.llm.loop import converse
+from cujbench.tools import Episode
+from cujbench.tools.agent import Estimate, ModelSettings, describe
+
+# Assumed for --dry-run. A pilot with --sample measures what a model really does.
+_LIKELY_TURNS = 8
+_LIKELY_RESULT_TOKENS = 4000
+_LIKELY_REPLY_TOKENS = 300
+
+
+def _opening(episode: Episode, model: ModelSettings) -> list[Note]:
+    return [Note(f"{prompt.task(episode, model)}\n\n{prompt.limits(episode, model)}")]
+
+
+def _estimate(episode: Episode, model: ModelSettings) -> Estimate:
+    first = Conversation(_opening(episode, model), episode.tools).size // BYTES_PER_TOKEN
+    turns = min(_LIKELY_TURNS, model.max_turns) if len(episode.tools) > 1 else 1
+    inputs = [min(first + n * _LIKELY_RESULT_TOKENS, model.context_tokens) for n in range(turns)]
+    return spending.estimate(model, inputs, _LIKELY_REPLY_TOKENS, model.max_turns, model.max_tokens)
+
+
+@describe(version="1", estimate=_estimate)
+async def diagnose(episode: Episode, model: ModelSettings) -> None:
+    await converse(episode, model, _opening(episode, model), model.max_turns, explore=True)

@@ -1,0 +1,32 @@
+"""`retrieval`: BM25 ranks the profile's text evidence against the alert, for one model call."""
+
+from baselines.llm import prompt, spending
+from baselines.llm.conversation import BYTES_PER_TOKEN, Note
+from baselines.llm.loop import converse
+from baselines.llm.provider import context_bytes
+from baselines.passages import best_passages
+from cujbench.tools import Episode
+from cujbench.tools.agent import Estimate, ModelSettings, describe
+
+_EVIDENCE_BYTES = 48_000
+_TRIES = 3  # Only a reply that is not a valid submission leads to another request.
+_FRAME_BYTES = 3000  # The instructions and the submit tool.
+_LIKELY_REPLY_TOKENS = 400
+
+
+def _estimate(episode: Episode, model: ModelSettings) -> Estimate:
+    evidence = _EVIDENCE_BYTES if len(episode.tools) > 1 else 0
+    size = len(prompt.task(episode, model).encode()) + _FRAME_BYTES + evidence
+    likely = min(size, context_bytes(model)) // BYTES_PER_TOKEN
+    largest = 2 * size + _TRIES * model.max_output_tokens
+    return spending.estimate(model, [likely], _LIKELY_REPLY_TOKENS, _TRIES, largest)
+
+
+@describe(version="1", estimate=_estimate)
+async def diagnose(episode: Episode, model: ModelSettings) -> None:
+    opening = [Note(prompt.task(episode, model))]
+    if passages := best_passages(episode, _EVIDENCE_BYTES):
+        text = "\n".join(["# Evidence, best match first", *passages])
+        opening.append(Note(text, evidence=True))
+    opening.append(Note(prompt.LAST_TURN))
+    await converse(episode, model, opening, min(_TRIES, model.max_turns), explore=False)

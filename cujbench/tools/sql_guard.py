@@ -24,7 +24,7 @@ UNSTABLE_FUNCTIONS = re.compile(
     r"|now|today|ago|transaction_timestamp|txid_current"
     r"|random|setseed|uuid|uuidv\d|gen_random_uuid|reservoir_quantile"
     r"|nextval|currval|setval|getvariable|in_search_path|sleep_ms|write_log"
-    r"|version|stats|vector_type|get_block_size|format_type|(col|obj|shobj)_description"
+    r"|(session_)?user|version|stats|vector_type|get_block_size|format_type|(col|obj|shobj)_description"
 )
 
 

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint docs browser
+
+# Evaluate the keyless baseline on the shipped corpus, browser against full.
+run: .venv/core
+	rm -rf runs/quickstart
+	$(BIN)/cujbench run --agent rules --profile browser --profile full --out runs/quickstart
+
+test: .venv/dev browser
+	$(BIN)/pytest
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Rewrite the parts of the docs that come from the code.
+docs: .venv/dev
+	$(BIN)/python docs/generate.py
+
+# Use the Chromium that is there, or else install Playwright's.
+browser: .venv/dev
+	@$(BIN)/python -c 'from cujbench.capture.browser import find_chromium; find_chromium()' 2>/dev/null \
+		|| $(BIN)/playwright install chromium
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "cujbench needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/core: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/core

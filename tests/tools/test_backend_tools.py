@@ -1,0 +1,81 @@
+from cujbench.snapshot import Evidence, MetricPoint, Span
+from cujbench.tools import SUBMIT, Episode, profile_tools
+from tests.incident import TRACE, at
+
+
+def test_log_patterns_put_the_new_error_first(call):
+    first, second = call("search_logs")["patterns"]
+    assert (first["service"], first["before"], first["after"]) == ("ledger", 0, 1)
+    assert (second["before"], second["after"]) == (200, 100)
+
+
+def test_log_pages_hold_every_record_once(call):
+    ids, offset = [], 0
+    while offset is not None:
+        result = call("search_logs", service="orders", offset=offset)
+        ids += [log["id"] for log in result["logs"]]
+        offset = result.get("next_offset")
+    assert ids == [f"log:rec_{n:05}" for n in range(1, 301)]
+
+
+def test_a_service_is_found_by_alias_and_a_wrong_one_lists_the_choices(call):
+    assert call("search_logs", service="ledger service", severity="warning")["total"] == 1
+    assert "ledger, orders" in call("search_logs", service="nobody")["error"]
+    assert call("search_logs", text="' OR 1=1 --")["total"] == 0
+
+
+def test_a_request_leads_to_its_trace_and_down_to_one_span(call):
+    assert call("get_traces")["traces"][0]["errors_in"] == ["ledger", "orders", "web"]
+    assert [t["trace_id"] for t in call("get_traces", since="onset")["traces"]] == [TRACE]
+    tree = call("get_traces", trace_id=TRACE)["spans"]
+    assert [span["depth"] for span in tree] == [0, 1, 2, 3, 4]
+    assert call("get_traces", id=tree[-1]["id"])["attributes"] == {"server.address": "ledger-db"}
+
+
+def test_spans_whose_parents_form_a_loop_are_each_listed_once(frozen):
+    common = {"ts": at(0), "trace_id": "t", "service": "s", "name": "n", "duration_ms": 1}
+    spans = [Span(**common, span_id=a, parent_span_id=b) for a, b in ("ab", "ba", "cc")]
+    call = Episode(frozen(Evidence(alert="", spans=spans)), "full").call
+    assert sorted(s["span_id"] for s in call("get_traces", trace_id="t")["spans"]) == list("abc")
+
+
+def test_error_rates_compare_before_with_after(call):
+    ledger = call("get_error_rate")["services"][0]
+    assert ledger["service"] == "ledger"
+    assert (ledger["before"]["calls"], ledger["before"]["error_rate"]) == (3, 0)
+    assert (ledger["after"]["calls"], ledger["after"]["error_rate"]) == (1, 1)
+    assert call("get_error_rate", service="ledger")["total"] == 2
+
+
+def test_the_topology_runs_from_the_page_to_the_datastore(call):
+    assert [(e["caller"], e["callee"]) for e in call("get_service_topology")["edges"]] == [
+        ("ledger", "ledger-db"),
+        ("orders", "ledger"),
+        ("web", "orders"),
+    ]
+
+
+def test_a_counter_is_a_rate_across_a_restart(call):
+    [series] = call("get_metrics")["series"]
+    assert (series["measure"], series["before"], series["after"]) == ("per second", 2, 10)
+    assert [p["reading"] for p in call("get_metrics", points=True)["points"]] == [2, 2, 10, 10]
+
+
+def test_a_histogram_is_the_mean_of_what_it_gained(frozen):
+    common = {"service": "s", "name": "latency", "type": "histogram", "cumulative": True}
+    points = [
+        MetricPoint(**common, ts=at(ts), count=count, sum=total)
+        for ts, count, total in ((1, 10, 100), (2, 10, 100), (3, 12, 700))
+    ]
+    call = Episode(frozen(Evidence(alert="", metrics=points)), "full").call
+    assert [p.get("reading") for p in call("get_metrics", points=True)["points"]] == [10, None, 300]
+
+
+def test_every_tool_tells_an_absent_signal_from_an_empty_one(frozen):
+    nothing = Episode(frozen(Evidence(alert="")), "full")
+    for tool in profile_tools("full").keys() - {SUBMIT, "query_sql"}:
+        assert "absent" in nothing.call(tool), tool
+    empty = Episode(frozen(Evidence(alert="", logs=[], changes=[], spans=[], console=[])), "full")
+    for tool in ("search_logs", "get_recent_changes", "get_traces", "get_browser_console"):
+        assert empty.call(tool)["total"] == 0
+    assert "metrics is absent" in empty.call("query_sql", query="FROM metrics")["error"]

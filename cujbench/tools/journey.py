@@ -54,7 +54,7 @@ def get_cuj_report(
 @tool("browser")
 def view_screenshot(snapshot: Snapshot, step: StepNumber = None) -> Result:
     """The page as it looked after a step: by default the failing or last one."""
-    recorded = _recorded(snapshot, "screenshots/")
+    recorded = recorded_steps(snapshot, "screenshots/")
     if not recorded:
         return absent("screenshots")
     step = focus_step(snapshot, step, recorded)
@@ -77,7 +77,7 @@ def get_dom_snapshot(
 ) -> Result:
     """The page's HTML after a step, with open shadow roots and form state: by default the failing
     or last step."""
-    recorded = _recorded(snapshot, "dom/")
+    recorded = recorded_steps(snapshot, "dom/")
     if not recorded:
         return absent("DOM snapshots")
     step = focus_step(snapshot, step, recorded)
@@ -96,5 +96,5 @@ def get_dom_snapshot(
     return page("matches", excerpts, offset, head, len(found))
 
 
-def _recorded(snapshot: Snapshot, folder: str) -> list[int]:
+def recorded_steps(snapshot: Snapshot, folder: str) -> list[int]:
     return sorted(int(re.sub(r"\D", "", name)) for name in snapshot.files(folder))

@@ -93,11 +93,11 @@ def _entries_with(snapshot: Snapshot, text: str) -> list[int]:
     return [row["entry"] for row in in_headers] + [
         number
         for number, entry in enumerate(_entries(snapshot))
-        if any(text.casefold() in (body or "").casefold() for body in _bodies(entry))
+        if any(text.casefold() in (body or "").casefold() for body in bodies(entry))
     ]
 
 
-def _bodies(entry: dict[str, Any]) -> tuple[str | None, str | None]:
+def bodies(entry: dict[str, Any]) -> tuple[str | None, str | None]:
     """The request's and the response's body. None for one that is missing or is not text."""
     sent = (entry["request"].get("postData") or {}).get("text")
     content = entry["response"].get("content") or {}
@@ -114,7 +114,7 @@ def _request(snapshot: Snapshot, row: Row, offset: int) -> Result:
     number, entries = row.pop("entry"), _entries(snapshot)
     if number >= len(entries):
         return page_item(row, offset)
-    sent, received = _bodies(entries[number])
+    sent, received = bodies(entries[number])
     item = compact(row | {"timings": entries[number].get("timings"), "request_body": sent})
     if received is None:
         binary = row["body_state"] in ("complete", "truncated")

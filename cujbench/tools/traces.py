@@ -92,12 +92,12 @@ def _tree(snapshot: Snapshot, trace_id: str, offset: int) -> Result:
                 "span_id": span["span_id"],
             }
         )
-        for span, depth in _depth_first(spans)
+        for span, depth in depth_first(spans)
     ]
     return page("spans", rows, offset, head | {"ts": start})
 
 
-def _depth_first(spans: list[Row]) -> list[tuple[Row, int]]:
+def depth_first(spans: list[Row]) -> list[tuple[Row, int]]:
     """Each span once, below its parent. Orphans, and parents that form a loop, become roots."""
     known = {span["span_id"] for span in spans}
     children = defaultdict(list)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from baselines.bm25 import locate
-from baselines.llm.prompt import blocks_only
+from baselines.prompt import blocks_only
 from baselines.ranking import rank
 from cujbench.tools import Episode, encode
 

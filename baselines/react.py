@@ -1,6 +1,7 @@
 """`react`: a model investigates with the profile's tools, turn by turn."""
 
-from baselines.llm import prompt, spending
+from baselines import prompt
+from baselines.llm import spending
 from baselines.llm.conversation import BYTES_PER_TOKEN, Conversation, Note
 from baselines.llm.loop import converse
 from cujbench.tools import Episode

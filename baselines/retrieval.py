@@ -1,6 +1,7 @@
 """`retrieval`: BM25 ranks the profile's text evidence against the alert, for one model call."""
 
-from baselines.llm import prompt, spending
+from baselines import prompt
+from baselines.llm import spending
 from baselines.llm.conversation import BYTES_PER_TOKEN, Note
 from baselines.llm.loop import converse
 from baselines.llm.provider import context_bytes

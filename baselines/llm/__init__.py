@@ -1,4 +1,4 @@
-"""What `react` and `retrieval` share: the prompt, the conversation, the provider and the bill."""
+"""What `react` and `retrieval` share: the loop, the conversation, the provider and the bill."""
 
 from importlib.util import find_spec
 

@@ -18,7 +18,7 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 
-from baselines.llm import prompt
+from baselines import prompt
 from cujbench.tools import encode
 from cujbench.tools.content import Image
 

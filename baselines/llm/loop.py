@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic_ai.messages import ModelResponse, ToolCallPart
 
-from baselines.llm import prompt
+from baselines import prompt
 from baselines.llm.conversation import Conversation, Note
 from baselines.llm.provider import Provider, connect
 from baselines.llm.spending import Meter

@@ -124,7 +124,7 @@ def _rank_files(episode: Episode, terms: list[str], file_count: int) -> list[str
 def _read(episode: Episode, file: str, calls: int) -> tuple[str, int]:
     """As much of a file as the calls reach, and how many of them it took."""
     pages: list[str] = []
-    offset = 0
+    offset: int | None = 0
     while offset is not None and len(pages) < calls:
         result = episode.call("read_source", path=file, offset=offset)
         pages.append(result.get("text", ""))

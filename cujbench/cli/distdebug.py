@@ -1,6 +1,5 @@
 """`cujbench distdebug`: import DistDebug-Bench's bugs, score its answers, and export a run."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 from rich.console import Console
 
 from cujbench.cli.options import AsJson
+from cujbench.cli.output import print_json, print_table, printable
 from cujbench.errors import CujbenchError
 from cujbench.grading.code_summary import summarize_bugs
 from cujbench.ingest.distdebug import (
@@ -49,7 +49,7 @@ def import_bugs(
             f"{bug.name}  {bug.snapshot}  {bug.files} files, {bug.attachments} attachments, {size}"
         )
         for note in bug.notes:
-            typer.echo(f"  {bug.name}: {note}", err=True)
+            typer.echo(printable(f"  {bug.name}: {note}"), err=True)
     if failed:
         raise CujbenchError(f"{failed} of {len(folders)} bugs were not imported")
 
@@ -68,14 +68,16 @@ def score(
     if diagnosis.is_dir():
         summary = summarize_bugs(score_results(blocks, diagnosis))
         if as_json:
-            typer.echo(summary.model_dump_json(indent=2))
+            print_json(summary.model_dump())
         else:
             Console().print(*code_tables([(diagnosis.resolve().name, summary)]))
         return
     gold = read_blocks(blocks / "blocks.json" if blocks.is_dir() else blocks)
     scores = score_diagnosis(gold, diagnosis).model_dump(exclude={"valid"})
-    lines = (f"{metric:<22}{value:.4f}" for metric, value in scores.items())
-    typer.echo(json.dumps(scores, indent=2) if as_json else "\n".join(lines))
+    if as_json:
+        print_json(scores)
+    else:
+        print_table(["metric", "value"], [(name, f"{rate:.4f}") for name, rate in scores.items()])
 
 
 @command.command()

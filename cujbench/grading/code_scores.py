@@ -22,6 +22,8 @@ GENERIC_NAMES = frozenset(
     | {"read", "remove", "run", "send", "set", "start", "stop", "update", "write"}
 )
 
+_GO_RECEIVER = re.compile(r"(?<!\w)\((?:\w+ )?\*?(\w+)(?:\[[^\]]*\])?\)[ .]*(?=\w)")
+
 T = TypeVar("T")
 U = TypeVar("U")
 Lines = list[tuple[str, int, int]]  # File, start and end: sorted, and no two overlap.
@@ -108,7 +110,7 @@ def same_file(one: str, other: str) -> bool:
 
 def name_parts(function: str) -> tuple[str, ...]:
     """The parts of a qualified name, without its arguments, type arguments and modifiers."""
-    name = re.sub(r"\(\s*(?:\w+\s+)?\*?(\w+)(?:\[[^\]]*\])?\s*\)[\s.]*(?=\w)", r"\1.", function)
+    name = _GO_RECEIVER.sub(r"\1.", function[:1000])
     name = re.sub(r"<(init|clinit)>", r"\1", name).partition("(")[0]
     name = re.sub(r"<.*>|\[.*\]", "", name)
     words = name.split()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cujbench.grading.code_categories import ANCHOR, DISTANCE
 from cujbench.grading.code_scores import CodeScores
 from cujbench.grading.labels import Label
+from cujbench.grading.statistics import by_template, interval
 from cujbench.model import Model
 
 ATTEMPTS_PER_BUG = 3
@@ -43,7 +44,7 @@ class CodeMeans(Model):
 
 
 class CodeSummary(CodeMeans):
-    """The intervals hold 95%. `by_category` goes from a category to each of its values."""
+    """Both intervals are 95%: ours is over templates, and the published one over bugs."""
 
     localization_interval: tuple[float, float] | None
     block_coverage_interval: tuple[float, float] | None
@@ -78,13 +79,11 @@ def summarize_bugs(bugs: Mapping[str, Attempts]) -> CodeSummary:
         for name, bug in bugs.items()
         if bug.counted
     }
-    templates = defaultdict(list)
-    for name, bug in bugs.items():
-        templates[bug.template].append(per_bug[name].localization)
+    templates = by_template((bug.template, per_bug[n].localization) for n, bug in bugs.items())
     return CodeSummary(
         **dict(_means(list(bugs.values()))),
-        localization_interval=bootstrap(list(templates.values())),
-        block_coverage_interval=bootstrap([[fmean(values)] for values in coverages.values()]),
+        localization_interval=interval(templates),
+        block_coverage_interval=bootstrap([fmean(values) for values in coverages.values()]),
         mean_within_bug_std=fmean(map(pstdev, coverages.values())) if coverages else None,
         flaky_bugs=tuple(name for name, values in coverages.items() if is_flaky(values)),
         incomplete_bugs=tuple(name for name in bugs if name not in coverages),
@@ -102,17 +101,16 @@ def is_flaky(block_coverages: Sequence[float]) -> bool:
     return max(block_coverages) - min(block_coverages) > 0.2
 
 
-def bootstrap(units: Sequence[Sequence[float]]) -> tuple[float, float] | None:
-    """The published interval of a mean. The values of one unit are resampled together."""
-    if len(units) < 2:
+def bootstrap(means: Sequence[float]) -> tuple[float, float] | None:
+    """The published interval, from each bug's mean in the order of their names."""
+    if len(means) < 2:
         return None
     import numpy as np
 
-    sums, sizes = np.array([sum(unit) for unit in units]), np.array([len(unit) for unit in units])
     generator = np.random.Generator(np.random.PCG64(2026))
-    draws = (generator.integers(0, len(units), size=(1000, len(units))) for _ in range(10))
-    means = np.concatenate([sums[rows].sum(axis=1) / sizes[rows].sum(axis=1) for rows in draws])
-    low, high = np.quantile(means, [0.025, 0.975])
+    draws = (generator.integers(0, len(means), size=(1000, len(means))) for _ in range(10))
+    resampled = np.concatenate([np.array(means)[rows].mean(axis=1) for rows in draws])
+    low, high = np.quantile(resampled, [0.025, 0.975])
     return float(low), float(high)
 
 

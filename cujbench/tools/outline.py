@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Larger files are generated or minified, and take seconds to parse.
 MAX_PARSED_BYTES = 1_000_000
+_MAX_OWNER_CHARACTERS = 200  # Or names would grow with the square of the nesting.
 
 _SUFFIXES = {
     "python": (".py", ".pyi"),
@@ -103,7 +104,7 @@ def outline(path: str, source: bytes) -> tuple[Symbol, ...] | None:
         while around and around[-1][0] <= node.start_byte:
             around.pop()
         qualified = f"{around[-1][1]}.{name}" if around else name
-        around.append((node.end_byte, qualified))
+        around.append((node.end_byte, qualified[-_MAX_OWNER_CHARACTERS:]))
         decorated = node.parent and node.parent.type == "decorated_definition"
         first = node.parent if node.parent and decorated else node
         symbols.append(Symbol(kind, qualified, first.start_point[0] + 1, node.end_point[0] + 1))

@@ -11,6 +11,7 @@ MAX_HITS = 50_000
 # RE2 never backtracks, but its worst case is the size of the text times that of the pattern.
 _MAX_PROGRAM_SIZE = 3000
 _MAX_CPU_SECONDS = 10
+_WINDOW_BYTES = 100_000  # The time is checked after each, at the end of a line.
 
 
 class Hit(NamedTuple):
@@ -59,18 +60,19 @@ def matching_lines(pattern: Any, files: Iterable[File]) -> Iterator[Hit]:
     spent = 0.0
     for file in files:
         text = file.text or b""
-        started = time.thread_time()
-        line, start = 1, 0
-        while start < len(text) and (match := pattern.search(text, start)):
-            position = match.start()
-            if position == len(text) and text.endswith(b"\n"):
-                break  # An empty match after the last line.
-            line += text.count(b"\n", start, position)
-            yield Hit(file, line, position)
-            line, start = line + 1, _line_end(text, position) + 1
-        spent += time.thread_time() - started
-        if spent > _MAX_CPU_SECONDS:
-            raise ToolError("The search takes too long: simplify the query, or give a path.", 408)
+        line, counted, start = 1, 0, 0
+        while start < len(text):
+            started = time.thread_time()
+            end = _line_end(text, min(start + _WINDOW_BYTES, len(text) - 1))
+            while start <= end and (match := pattern.search(text, start, end)):
+                position = match.start()
+                line += text.count(b"\n", counted, position)
+                yield Hit(file, line, position)
+                counted, start = position, _line_end(text, position) + 1
+            start = end + 1
+            spent += time.thread_time() - started
+            if spent > _MAX_CPU_SECONDS:
+                raise ToolError("The search takes too long: simplify it, or give a path.", 422)
 
 
 def _line_end(text: bytes, position: int) -> int:

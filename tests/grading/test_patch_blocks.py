@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from cujbench.grading.patch_blocks import causal_blocks
@@ -65,7 +65,6 @@ def test_line_ends_are_no_change():
     assert causal_blocks("a.py", CLEAN, CLEAN.replace("\n", "\r\n")) == []
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
 @given(*[st.lists(st.sampled_from(["a", "b", "c", ""]), max_size=12)] * 2)
 def test_any_change_gives_ordered_blocks_inside_the_file(clean, patched):
     found = causal_blocks("a.txt", "\n".join(clean), "\n".join(patched))

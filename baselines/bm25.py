@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from baselines.prompt import blocks_only
 from baselines.ranking import rank
 from cujbench.snapshot import Taxonomy
 from cujbench.tools import SUBMIT, Episode
@@ -40,16 +41,14 @@ class Passage:
 
 def diagnose(episode: Episode) -> None:
     """Submit the passages that best match the report."""
-    tools = {tool["name"]: tool for tool in episode.tools}
-    blocks_only = "component" not in tools[SUBMIT]["input_schema"]["properties"]
     query = episode.alert
-    if "get_cuj_report" in tools and not blocks_only:
+    if episode.profile != "alert" and not blocks_only(episode):
         steps = episode.call("get_cuj_report").get("steps", [])
         query += "".join(f"\n{s['name']} {s['error']}" for s in steps if s.get("error"))
     best = locate(episode, query, episode.budget - 1)[:_BLOCKS_SUBMITTED]
     episode.call(
         SUBMIT,
-        **({} if blocks_only else _fields(episode, query, best)),
+        **({} if blocks_only(episode) else _fields(episode, query, best)),
         reasoning="These passages share the most words with the report.",
         evidence=list(dict.fromkeys(passage.id for passage in best)),
         blocks=[

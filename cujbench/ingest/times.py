@@ -27,3 +27,11 @@ def parse_time(value: str | int | float) -> datetime:
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise ValueError(f"{value!r} is not a time such as 2025-03-01T14:05:00Z") from None
+
+
+def parse_offset(text: str) -> timedelta:
+    """A signed length of time such as `2.5`, `-300ms` or `1h`. A bare number is seconds."""
+    found = re.fullmatch(r"([+-]?\d{0,9}\.?\d{1,9})\s*(ms|s|m|h|)", text.strip().lower())
+    if not found:
+        raise ValueError(f"{text!r} is not a length of time such as 2.5s, -300ms or 1h")
+    return timedelta(seconds=float(found[1]) * {"ms": 0.001, "m": 60, "h": 3600}.get(found[2], 1))

@@ -1,0 +1,89 @@
+"""`cujbench import`: make a snapshot from the files of an incident."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from cujbench.errors import CujbenchError
+from cujbench.files import read_yaml
+from cujbench.ingest.importer import ImportOptions, import_inputs
+from cujbench.ingest.inputs import find_inputs
+from cujbench.ingest.masking import MaskRules
+from cujbench.ingest.results import find_results, import_results
+from cujbench.ingest.taxonomy import corpus_of, taxonomy_file
+from cujbench.ingest.times import parse_offset, parse_time
+from cujbench.snapshot import Taxonomy
+
+T = TypeVar("T")
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files or folders.")],
+    out: Annotated[
+        Path, typer.Option(help="The snapshot to write, or a folder for Playwright test results.")
+    ],
+    alert: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What the agent is told of the incident.")
+    ] = None,
+    onset: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME", help="When the trouble began: ISO 8601, UTC if it has no zone."
+        ),
+    ] = None,
+    source: Annotated[Path | None, typer.Option(metavar="DIR", help="The app's source.")] = None,
+    changes: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Deploys and other changes: CSV, JSON or YAML."),
+    ] = None,
+    clock_offset: Annotated[
+        str, typer.Option(metavar="TIME", help="Added to the browser's times: 2.5s, -300ms.")
+    ] = "0s",
+    taxonomy: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The components; by default taxonomy.yaml beside --out."),
+    ] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Leave this name's values unmasked.")
+    ] = None,
+    mask: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also mask this name's values, or what /REGEX/ matches."),
+    ] = None,
+    no_mask: Annotated[bool, typer.Option("--no-mask", help="Leave all secrets in.")] = False,
+) -> None:
+    """Make a snapshot from HARs, Playwright traces, OTLP, Jaeger, Zipkin, logs and screenshots."""
+    if no_mask and mask:
+        raise CujbenchError("--mask and --no-mask contradict each other")
+    inputs = find_inputs(files)
+    results = find_results(inputs)
+    to_file = out.suffix.lower() == ".cuj"
+    per_test = len(results.attempts) > (1 if to_file else 0)
+    taxonomy = taxonomy or taxonomy_file(corpus_of(out / "_" if per_test and not to_file else out))
+    options = ImportOptions(
+        alert=alert,
+        onset=None if onset is None else _parsed("--onset", parse_time, onset),
+        source=source,
+        changes=changes,
+        clock_offset=_parsed("--clock-offset", parse_offset, clock_offset),
+        taxonomy=read_yaml(taxonomy, Taxonomy) if taxonomy else None,
+        masking=None if no_mask else MaskRules(keep=tuple(keep or ()), mask=tuple(mask or ())),
+    )
+    if per_test:
+        summaries = import_results(results, out, options)
+        print(f"Playwright results: {len(summaries)} of {len(results.tests)} tests failed")
+    else:
+        summaries = [import_inputs(inputs, out, options)]
+    if taxonomy:
+        print(f"Taxonomy: {taxonomy}")
+    for summary in summaries:
+        print("\n".join(summary.lines()), end="\n\n" if per_test else "\n")
+
+
+def _parsed(option: str, parse: Callable[[str], T], text: str) -> T:
+    try:
+        return parse(text)
+    except ValueError as error:
+        raise CujbenchError(f"{option}: {error}") from None

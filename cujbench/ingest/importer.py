@@ -1,0 +1,106 @@
+"""From the files that a team has to a snapshot."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from cujbench.errors import CujbenchError
+from cujbench.ingest.changes import read_changes
+from cujbench.ingest.collect import Collected
+from cujbench.ingest.inputs import Input, find_inputs
+from cujbench.ingest.joins import Joins, join
+from cujbench.ingest.masking import Masker, MaskRules
+from cujbench.ingest.source import collect_source
+from cujbench.ingest.summary import Summary, abilities
+from cujbench.ingest.taxonomy import derive_taxonomy
+from cujbench.ingest.timeline import with_browser
+from cujbench.snapshot import Evidence, Taxonomy, freeze
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportOptions:
+    """`clock_offset` is added to the browser's times. With `masking=None`, secrets stay."""
+
+    alert: str | None = None
+    onset: datetime | None = None
+    source: Path | None = None
+    changes: Path | None = None
+    clock_offset: timedelta = timedelta(0)
+    taxonomy: Taxonomy | None = None
+    masking: MaskRules | None = field(default_factory=MaskRules)
+
+
+def import_files(paths: Iterable[Path], out: Path, options: ImportOptions | None = None) -> Summary:
+    """Freeze the files, and those below the folders, as one snapshot, or else write nothing."""
+    return import_inputs(find_inputs(paths), out, options or ImportOptions())
+
+
+def import_inputs(inputs: Sequence[Input], out: Path, options: ImportOptions) -> Summary:
+    if out.is_dir():
+        raise CujbenchError(f"{out} is a folder: name the snapshot's file, such as incident.cuj")
+    given = Evidence(
+        alert="",
+        onset=options.onset,
+        changes=read_changes(options.changes) if options.changes else None,
+        source=collect_source(options.source) if options.source else {},
+    )
+    own = options.changes and options.changes.resolve()
+    with closing(Collected(options.clock_offset)) as collected:
+        collected.add_files(i for i in inputs if i.path.resolve() != own)
+        _check(collected, out)
+        evidence, joins = _evidence(given, collected, options)
+        masker = Masker(options.masking) if options.masking else None
+        manifest = freeze(masker.apply(evidence) if masker else evidence, out)
+        return Summary(
+            path=out,
+            manifest=manifest,
+            read=sorted(collected.read, key=lambda file: file.path),
+            skipped=sorted(collected.skipped, key=lambda file: file.path),
+            requests=len(joins.requests),
+            joined_by_context=joins.by_context,
+            joined_by_inference=joins.inferred,
+            masked=masker.count if masker else None,
+            abilities=abilities(evidence, collected.has_browser_spans),
+        )
+
+
+def _check(collected: Collected, out: Path) -> None:
+    if not any(file.counts.total() for file in collected.read):
+        reasons = [f"{file.path}: it has no records" for file in collected.read]
+        reasons += [f"{file.path}: {file.reason}" for file in collected.skipped]
+        raise CujbenchError("\n  ".join(["there is nothing to import", *reasons[:10]]))
+    if out.exists() and any(out.samefile(file.path) for file in collected.read):
+        raise CujbenchError(f"{out} is one of the files to import: name another with --out")
+
+
+def _evidence(given: Evidence, found: Collected, options: ImportOptions) -> tuple[Evidence, Joins]:
+    evidence = with_browser(given, found)
+    requests = list(evidence.requests or ())
+    joins = join(requests, found.spans if requests else ())
+    changed = {change.service for change in given.changes or () if change.service}
+    taxonomy = options.taxonomy or derive_taxonomy(
+        found.services | changed,
+        joins.requests if evidence.har or evidence.steps else None,
+        dependencies=found.dependencies,
+        answered_by=joins.services,
+    )
+    evidence = replace(
+        evidence,
+        alert=options.alert or _default_alert(found),
+        taxonomy=taxonomy,
+        requests=joins.requests if evidence.har else None,
+        spans=found.spans or None,
+        logs=found.logs or None,
+        metrics=found.metrics or None,
+    )
+    return evidence, joins
+
+
+def _default_alert(collected: Collected) -> str:
+    for recording in collected.recordings:
+        if failed := [step for step in recording.steps if step.status == "failed"]:
+            test = f"The test {recording.title}" if recording.title else "A browser test"
+            return f"{test} failed at: {failed[-1].name}"
+    return "An incident was reported, with no description. Find its root cause in the evidence."

@@ -1,0 +1,78 @@
+"""An app's source for a snapshot, without what its authors would not commit."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from cujbench.errors import CujbenchError
+
+MAX_FILE_BYTES = 2**20
+MAX_SOURCE_BYTES = 256 * 2**20
+
+# Left out whatever a .gitignore says. Matched against the name in lower case.
+_NEVER = (
+    *(".env", ".env.*", ".env-*", "*.env", ".envrc", ".npmrc", ".netrc", ".pypirc", ".htpasswd"),
+    *("*.pem", "*.key", "*.p12", "*.pfx", "id_rsa*", "id_ecdsa*", "id_ed25519*", "*.tfstate"),
+    *(".git", ".git-credentials", ".hg", ".svn", ".ssh", ".aws", ".ds_store"),
+    *("node_modules", "__pycache__", ".venv", "*.cuj", "*.har"),
+)
+_Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
+
+
+def collect_source(folder: Path) -> dict[str, bytes]:
+    """The text files below the folder, by relative POSIX path.
+
+    Left out: `.env` and key files, what git ignores, links, and files over 1 MiB.
+    """
+    if not folder.is_dir():
+        raise CujbenchError(f"the source {folder} is not a folder")
+    root = folder.resolve()
+    files, size = {}, 0
+    for path in _walk(root, _inherited(root), GitIgnoreSpec.from_lines(_NEVER)):
+        if path.stat().st_size <= MAX_FILE_BYTES and b"\0" not in (data := path.read_bytes()):
+            files[path.relative_to(root).as_posix()] = data
+            size += len(data)
+        if size > MAX_SOURCE_BYTES:
+            limit = MAX_SOURCE_BYTES // 2**20
+            raise CujbenchError(f"the source {folder} is past the limit of {limit} MiB")
+    return files
+
+
+def _walk(folder: Path, rules: _Rules, never: GitIgnoreSpec) -> Iterator[Path]:
+    rules += _rules_in(folder)
+    for path in sorted(folder.iterdir()):
+        if path.is_symlink() or never.match_file(path.name.lower()) or _ignored(path, rules):
+            continue
+        if path.is_dir():
+            yield from _walk(path, rules, never)
+        elif path.is_file():
+            yield path
+
+
+def _inherited(root: Path) -> _Rules:
+    """The rules of the repository around the folder, unless they ignore the folder itself."""
+    rules: _Rules = ()
+    if not (root / ".git").exists():
+        for parent in root.parents:
+            rules = _rules_in(parent) + rules
+            if (parent / ".git").exists():
+                return () if _ignored(root, rules) else rules
+    return ()
+
+
+def _rules_in(folder: Path) -> _Rules:
+    files = [
+        path for path in (folder / ".git/info/exclude", folder / ".gitignore") if path.is_file()
+    ]
+    texts = [path.read_text(encoding="utf-8-sig", errors="replace") for path in files]
+    return tuple((folder, GitIgnoreSpec.from_lines(text.splitlines())) for text in texts)
+
+
+def _ignored(path: Path, rules: _Rules) -> bool:
+    """The nearest file that has a word to say on the path decides."""
+    for folder, spec in reversed(rules):
+        relative = path.relative_to(folder).as_posix() + ("/" if path.is_dir() else "")
+        if (verdict := spec.check_file(relative).include) is not None:
+            return verdict
+    return False

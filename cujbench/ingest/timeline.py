@@ -1,0 +1,78 @@
+"""What happened in the browser, from every trace, HAR and screenshot, on one clock."""
+
+import re
+from bisect import bisect_right
+from dataclasses import replace
+from datetime import datetime
+from typing import Literal
+
+from cujbench.ingest.collect import Collected
+from cujbench.ingest.har import merge_hars, requests_from_har
+from cujbench.ingest.times import parse_time
+from cujbench.snapshot import Evidence, Step
+from cujbench.snapshot.tables import Json
+
+
+def with_browser(evidence: Evidence, collected: Collected) -> Evidence:
+    """Add the steps, and the requests and console messages, each under the step it came in."""
+    offset = collected.clock_offset
+    steps, screenshots, doms = _steps(collected)
+    starts = sorted((step.ts, step.step) for step in steps if step.ts)
+
+    def step_at(ts: datetime) -> int | None:
+        position = bisect_right(starts, ts, key=lambda start: start[0])
+        return starts[position - 1][1] if position else None
+
+    har: Json | None = None
+    if collected.hars:
+        har = merge_hars(collected.hars)
+        for item in (*har["log"]["pages"], *har["log"]["entries"]) if offset else ():
+            if item.get("startedDateTime"):
+                item["startedDateTime"] = (parse_time(item["startedDateTime"]) + offset).isoformat()
+        for entry in har["log"]["entries"]:
+            entry["_step"] = step_at(parse_time(entry["startedDateTime"]))
+    console = [
+        replace(message, ts=message.ts + offset, step=step_at(message.ts + offset))
+        for recording in collected.recordings
+        for message in recording.console
+    ]
+    return replace(
+        evidence,
+        har=har,
+        requests=requests_from_har(har) if har else None,
+        steps=steps or None,
+        console=console if collected.recordings else None,
+        screenshots=screenshots,
+        doms=doms,
+    )
+
+
+def _steps(collected: Collected) -> tuple[list[Step], dict[int, bytes], dict[int, str]]:
+    """The traces' steps in order of time, then a step for each screenshot in order of name."""
+    steps: list[Step] = []
+    screenshots: dict[int, bytes] = {}
+    doms: dict[int, str] = {}
+    recordings = [recording for recording in collected.recordings if recording.steps]
+    for recording in sorted(recordings, key=lambda recording: str(recording.steps[0].ts)):
+        before = len(steps)
+        steps += [
+            replace(step, step=step.step + before, ts=step.ts and step.ts + collected.clock_offset)
+            for step in recording.steps
+        ]
+        screenshots |= {n + before: image for n, image in recording.screenshots.items()}
+        doms |= {n + before: html for n, html in recording.doms.items()}
+    failed = max((step.step for step in steps if step.status == "failed"), default=None)
+    for shot in sorted(collected.screenshots, key=lambda shot: _natural(shot.name)):
+        # Playwright's picture of a failure is sharper than the trace's own.
+        if shot.name == "test-failed-1" and failed:
+            screenshots[failed] = shot.webp
+            continue
+        number = len(steps) + 1
+        status: Literal["failed", "passed"] = "failed" if "test-failed" in shot.name else "passed"
+        steps.append(Step(step=number, name=shot.name, status=status, action="screenshot"))
+        screenshots[number] = shot.webp
+    return steps, screenshots, doms
+
+
+def _natural(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold())

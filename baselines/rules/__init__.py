@@ -1,0 +1,29 @@
+"""`rules`: a general diagnoser that needs no model. It knows only what its tools return.
+
+It starts from what the browser saw, follows a failing request into its trace, and otherwise asks
+which service behaves differently since the onset.
+"""
+
+from baselines.rules.case import HEALTHY, Case
+from baselines.rules.journey import from_journey
+from baselines.rules.ranking import most_changed
+from cujbench.tools import SUBMIT, Episode
+from cujbench.tools.agent import describe
+
+__all__ = ["diagnose"]
+
+
+@describe(version="1")
+def diagnose(episode: Episode) -> None:
+    case = Case(episode)
+    if "component" not in case.tools[SUBMIT]["properties"]:
+        return  # Only source lines are asked for, and these rules read no source.
+    verdict = from_journey(case) or most_changed(case) or HEALTHY
+    episode.call(
+        SUBMIT,
+        component=verdict.component,
+        layer=verdict.layer,
+        type=verdict.type,
+        reasoning=verdict.reasoning,
+        evidence=list(dict.fromkeys(verdict.evidence)),
+    )

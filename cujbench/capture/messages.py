@@ -1,9 +1,11 @@
 """What passes through the proxy: a request, the reply that a handler chose, and their exchange."""
 
 import asyncio
+import json
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from http.client import responses
 from typing import Literal
 
 Headers = tuple[tuple[str, str], ...]
@@ -70,3 +72,28 @@ class Exchange:
     headers: Headers = ()
     body: bytearray = field(default_factory=bytearray)
     complete: bool = False
+
+
+def cors(request: Incoming) -> Headers:
+    """The headers that let a page of another origin read a reply that no server made."""
+    origin = header(request.headers, "origin")
+    if not origin or request.url.startswith(f"{origin}/"):
+        return ()
+    allowed = {
+        "Origin": origin,
+        "Credentials": "true",
+        "Methods": header(request.headers, "access-control-request-method"),
+        "Headers": header(request.headers, "access-control-request-headers"),
+    }
+    return tuple(
+        (f"Access-Control-Allow-{what}", value) for what, value in allowed.items() if value
+    )
+
+
+def plain_reply(status: int, request: Incoming, body: object = None) -> Reply:
+    """The error page of a reverse proxy. A body that is not text is sent as JSON."""
+    body = f"{status} {responses.get(status, 'Error')}\n" if body is None else body
+    text = body if isinstance(body, str) else json.dumps(body)
+    kind = f"{'text/plain' if isinstance(body, str) else 'application/json'}; charset=utf-8"
+    wait = (("Retry-After", "30"),) if status == 429 else ()
+    return Reply(status, (("Content-Type", kind), *wait, *cors(request)), text.encode())

@@ -31,7 +31,7 @@ _PATIENCE_S = 15.0
 
 @dataclass
 class PageRequest:
-    """What only the browser knows of a request."""
+    """What only the browser knows of a request. One that loads a page has `page_timings`."""
 
     method: str
     url: str
@@ -40,6 +40,7 @@ class PageRequest:
     started: datetime
     responded: bool = False
     failure: str | None = None
+    page_timings: dict[str, float] | None = None
 
 
 @dataclass
@@ -115,7 +116,10 @@ class _Recorder:
         for event, listener in self._listeners.items():
             self._context.on(event, listener)  # type: ignore[call-overload]
         self._context.on("dialog", _accept)
-        self._devtools = await self._context.new_cdp_session(await self._context.new_page())
+        page = await self._context.new_page()
+        page.on("domcontentloaded", lambda _: self._on_loaded("onContentLoad"))
+        page.on("load", lambda _: self._on_loaded("onLoad"))
+        self._devtools = await self._context.new_cdp_session(page)
         # A cached response never passes the proxy, so it could be neither recorded nor faulted.
         await self._devtools.send("Network.enable")
         await self._devtools.send("Network.setCacheDisabled", {"cacheDisabled": True})
@@ -220,6 +224,16 @@ class _Recorder:
             seen = PageRequest(request.method, url, request.resource_type, request.headers, now)
             self._requests[request] = seen
             self.recording.requests.append(seen)
+            with suppress(playwright.Error):  # A new tab's first request has no frame yet.
+                if request.is_navigation_request() and request.frame.parent_frame is None:
+                    seen.page_timings = {}
+
+    def _on_loaded(self, milestone: str) -> None:
+        for seen in reversed(self.recording.requests):
+            if seen.page_timings is not None:
+                elapsed = (datetime.now(UTC) - seen.started).total_seconds()
+                seen.page_timings.setdefault(milestone, round(elapsed * 1000, 1))
+                return
 
     def _on_response(self, response: playwright.Response) -> None:
         if seen := self._requests.get(response.request):

@@ -1,5 +1,6 @@
 """A scenario: an app, a journey, faults and the outcome that they must have."""
 
+import random
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError, model_validator
 
-from cujbench.capture.spec_app import App
+from cujbench.capture.spec_app import TELEMETRY, App, Origin
 from cujbench.capture.spec_faults import Fault, Noise, Spec
 from cujbench.errors import CujbenchError, explain
 from cujbench.files import read_yaml
@@ -90,9 +91,23 @@ def load_scenario(path: Path) -> Scenario:
     if isinstance(noise, str):
         noise = read_yaml(folder / noise, Noise)
     journey = _journey(spec.journey, app, [here, folder / "journeys"], path)
+    # The page's ids end up in the snapshot, and must differ from one scenario to the next.
+    page_seed = journey.seed or random.Random(f"{seed} page").getrandbits(31)
+    unrecorded = (*journey.unrecorded, *_telemetry_urls(app))
+    journey = journey.model_copy(update={"seed": page_seed, "unrecorded": unrecorded})
     return Scenario(
         path.stem, spec, seed, app, folder, journey, taxonomy or Taxonomy(), noise or Noise()
     )
+
+
+def _telemetry_urls(app: App) -> list[str]:
+    return [
+        f"{name}{prefix}*"
+        for name, origin in app.origins.items()
+        if isinstance(origin, Origin)
+        for prefix, target in origin.routes.items()
+        if target == TELEMETRY
+    ]
 
 
 def _app(given: str | dict[str, Any], here: Path, scenario: Path) -> tuple[App, Path]:

@@ -1,8 +1,9 @@
 """What a scenario does to an app: edge rules, flag changes and patches, guilty or innocent."""
 
+import posixpath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from cujbench.grading.labels import Answer
 from cujbench.model import Model
@@ -48,6 +49,7 @@ class EdgeRule(Spec):
     nth: tuple[int, ...] = ()
 
     error: int | None = Field(default=None, ge=400, le=599)
+    error_body: JsonValue = None
     delay_ms: int | None = Field(default=None, gt=0)
     body: Annotated[Literal["null", "empty", "truncated", "invalid"] | None, AnyCase] = None
     block: bool = False
@@ -66,7 +68,8 @@ class EdgeRule(Spec):
 
     @model_validator(mode="after")
     def _has_a_mechanism(self) -> Self:
-        self.only_one(*MECHANISMS)
+        if self.only_one(*MECHANISMS) != "error" and self.error_body is not None:
+            raise ValueError("error_body goes with error")
         return self
 
     @property
@@ -84,7 +87,7 @@ class FlagChange(Spec):
 class Edit(Spec):
     """Replace text that occurs exactly once in a source file."""
 
-    file: str
+    file: Annotated[str, AfterValidator(lambda path: posixpath.normpath(path.replace("\\", "/")))]
     find: str = Field(min_length=1)
     replace: str
 
@@ -167,11 +170,15 @@ class Fault(AppChange):
 
 
 class Noise(Spec):
-    """Innocent changes. Each scenario draws enough to log between `least` and `most` changes."""
+    """Innocent changes. Each scenario draws enough to log between `least` and `most` changes.
+
+    It also draws `edits` more of the patches, as earlier releases that the log no longer shows.
+    """
 
     changes: tuple[AppChange, ...] = ()
     least: int = Field(default=4, ge=0)
     most: int = Field(default=5, ge=0)
+    edits: int = Field(default=0, ge=0)
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -90,11 +90,20 @@ class Structure(Model):
         return "easy" if points <= 1 else "medium" if points <= 3 else "hard"
 
 
+class ControlRun(Model):
+    """The journey, run again with only some of the scenario's `faults`, numbered from 1."""
+
+    faults: tuple[int, ...]
+    steps_passed: int
+    symptom: bool
+
+
 class Injection(Model):
-    """The first layer: the causes, and who or what stated them."""
+    """The first layer: the causes, who or what stated them, and the runs that prove them."""
 
     by: str
     causes: tuple[Cause, ...] = Field(min_length=1)
+    controls: tuple[ControlRun, ...] = ()
 
 
 class Label(Model):

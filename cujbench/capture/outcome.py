@@ -1,0 +1,84 @@
+"""Whether a run shows what its scenario expects. One that does not is refused."""
+
+from cujbench.capture.recorder import Recording
+from cujbench.capture.spec import Scenario
+from cujbench.capture.stage import Take
+from cujbench.errors import CujbenchError
+from cujbench.grading.labels import ControlRun
+
+
+def check_expectation(scenario: Scenario) -> None:
+    """Refuse, before anything runs, an outcome that no run could show or no control could lose."""
+    expect = scenario.spec.expect
+    _failing_step(scenario)
+    if scenario.causes and expect.passes and not (expect.shows or expect.console):
+        raise CujbenchError("a journey that passes despite a fault needs `shows` or `console`")
+    if not scenario.causes and _must_fail(scenario):
+        raise CujbenchError("the journey is expected to fail, but no fault is its cause")
+
+
+def check_outcome(scenario: Scenario, take: Take) -> None:
+    recording, expect = take.recording, scenario.spec.expect
+    for number, active in sorted(take.rules.items()):
+        if not set(active.hits) & set(take.entries):
+            matched = active.matched["browser"]
+            did = f"changed none of the {matched} it matched" if matched else "matched no request"
+            raise _refusal(f"the edge rule for {active.rule.url} (fault {number + 1}) {did}", take)
+    step, reached = _failing_step(scenario), recording.failed
+    if not _must_fail(scenario) and reached:
+        raise _refusal("the journey was expected to pass", take)
+    if _must_fail(scenario) and not (reached and step in (None, reached.step)):
+        where = f" at step {step}" if step else ""
+        raise _refusal(f"the journey was expected to fail{where}", take)
+    if expect.shows and not _shows(recording, expect.shows):
+        text = " ".join((recording.last.text or "").split())[:400]
+        raise _refusal(f'the last page does not show "{expect.shows}" (it reads "{text}")', take)
+    if expect.console and not _logs(recording, expect.console):
+        raise _refusal(f'no console message holds "{expect.console}"', take)
+
+
+def check_control(scenario: Scenario, take: Take) -> ControlRun:
+    """The control has the decoys and none of the causes, so it must be free of the symptom."""
+    recording, expect = take.recording, scenario.spec.expect
+    lingers = not _must_fail(scenario) and (
+        (not expect.shows or _shows(recording, expect.shows))
+        and (not expect.console or _logs(recording, expect.console))
+    )
+    if recording.failed or lingers:
+        raise _refusal("the control run has a symptom though the causes were removed", take)
+    decoys = tuple(n for n, fault in enumerate(scenario.spec.faults, start=1) if fault.decoy)
+    return ControlRun(faults=decoys, steps_passed=len(recording.steps), symptom=False)
+
+
+def _must_fail(scenario: Scenario) -> bool:
+    expect = scenario.spec.expect
+    if expect.passes is not None:
+        return not expect.passes
+    return bool(scenario.causes) or expect.fails_at is not None
+
+
+def _failing_step(scenario: Scenario) -> int | None:
+    wanted, steps = scenario.spec.expect.fails_at, scenario.journey.steps
+    if wanted is None:
+        return None
+    for number, step in enumerate(steps, start=1):
+        if str(wanted).casefold() in (str(number), step.name.casefold()):
+            return number
+    names = ", ".join(step.name for step in steps)
+    raise CujbenchError(f"expect.fails_at: the journey has no step {wanted!r}; it has {names}")
+
+
+def _shows(recording: Recording, text: str) -> bool:
+    return " ".join(text.split()) in " ".join((recording.last.text or "").split())
+
+
+def _logs(recording: Recording, text: str) -> bool:
+    return any(text in message.text for message in recording.console)
+
+
+def _refusal(reason: str, take: Take) -> CujbenchError:
+    step = take.recording.failed
+    seen = f'Step {step.step}, "{step.name}", failed: {step.error}' if step else "Every step passed"
+    errors = [f"console: {m.text} ({m.url})" for m in take.recording.console if m.level == "error"]
+    notes = "".join(f"\n  {note[:300]}" for note in [*take.problems, *errors[-3:]])
+    return CujbenchError(f"refused: {reason}. {seen}.{notes}")

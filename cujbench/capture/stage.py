@@ -1,0 +1,190 @@
+"""One run: start the app, make the changes, drive the journey, and stop it all again."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cujbench.capture.browser import open_browser
+from cujbench.capture.edge import ActiveRule, Edge
+from cujbench.capture.har import build_har
+from cujbench.capture.messages import Incoming
+from cujbench.capture.plan import Plan, flag_service, is_logged, read_flags
+from cujbench.capture.processes import Processes, affected
+from cujbench.capture.programs import Program
+from cujbench.capture.proxy import Proxy
+from cujbench.capture.receiver import Receiver
+from cujbench.capture.recorder import Recording, record_journey
+from cujbench.capture.spec import Scenario
+from cujbench.capture.spec_app import origin_of
+from cujbench.capture.spec_faults import AppChange, Fault
+from cujbench.capture.upstream import Upstream
+from cujbench.capture.workspace import Workspace
+from cujbench.snapshot import Change
+from cujbench.snapshot.tables import Json
+
+Progress = Callable[[str], None]
+_BETWEEN_CHANGES_S = 0.2
+# An app that we cannot stop flushes when it likes: OpenTelemetry's default is every 5 s.
+_FLUSH_S = 6.0
+
+
+@dataclass(frozen=True)
+class Take:
+    """All that one run left behind. `rules` is keyed by the fault's position in the spec."""
+
+    recording: Recording
+    har: Json
+    entries: list[Incoming]
+    rules: dict[int, ActiveRule]
+    onset: datetime
+    changes: list[Change]
+    receiver: Receiver
+    programs: list[Program]
+    root: Path
+    problems: list[str]
+
+
+async def run_scenario(scenario: Scenario, plan: Plan, say: Progress) -> Take:
+    """The app runs well, is changed while it serves its users, and is then visited."""
+    app, changes = scenario.app, plan.changes
+    async with _staged(scenario) as stage:
+        for change in plan.earlier:
+            stage.make(change)
+        say("starting the app")
+        await stage.processes.start(list(app.processes))
+        async with stage.traffic():
+            await asyncio.sleep(app.traffic.before_s if app.traffic else 0)
+            stage.onset = datetime.now(UTC)
+            say("making the changes")
+            # A message on some deploys only would set those apart.
+            told = all(c.message for c in changes if (c.patch or c.deploy) and is_logged(c))
+            for change in changes:
+                await asyncio.sleep(_BETWEEN_CHANGES_S)
+                await stage.release(change, change.message if told else None)
+            await asyncio.sleep(app.traffic.after_s if app.traffic else app.settle_s)
+            say("running the journey")
+            take = await stage.visit()
+        async with stage.edge.drained():
+            await asyncio.sleep(_FLUSH_S if app.otlp_port and not app.processes else app.settle_s)
+            await stage.processes.stop()
+    return take
+
+
+async def run_control(scenario: Scenario, changes: Sequence[AppChange]) -> Take:
+    """A fresh app that has the changes from the start, and no other users."""
+    async with _staged(scenario) as stage:
+        for change in changes:
+            stage.make(change)
+        await stage.processes.start(list(scenario.app.processes))
+        await asyncio.sleep(0 if scenario.app.processes else scenario.app.settle_s)
+        return await stage.visit()
+
+
+@asynccontextmanager
+async def _staged(scenario: Scenario) -> AsyncIterator["_Stage"]:
+    async with AsyncExitStack() as stack:
+        workspace, receiver = stack.enter_context(Workspace(scenario)), Receiver()
+        otlp = await stack.enter_async_context(Proxy(receiver.handle, port=scenario.app.otlp_port))
+        upstream = Upstream(scenario, workspace.expand, receiver.handle)
+        await stack.enter_async_context(upstream)
+        processes = stack.enter_context(Processes(scenario, workspace, otlp.url))
+        yield _Stage(scenario, workspace, receiver, upstream, processes)
+
+
+class _Stage:
+    def __init__(
+        self,
+        scenario: Scenario,
+        workspace: Workspace,
+        receiver: Receiver,
+        upstream: Upstream,
+        processes: Processes,
+    ) -> None:
+        self.processes, self.edge = processes, Edge(upstream.send)
+        self.onset = datetime.now(UTC)
+        self._scenario, self._workspace = scenario, workspace
+        self._receiver, self._upstream = receiver, upstream
+        self._log: list[Change] = []
+
+    @asynccontextmanager
+    async def traffic(self) -> AsyncIterator[None]:
+        if self._scenario.app.traffic is None:
+            yield
+            return
+        origin = origin_of(self._scenario.journey.url)
+        async with Proxy(self.edge.background, origin=origin) as proxy:
+            users = self.processes.start_traffic(proxy.url)
+            try:
+                while not proxy.exchanges and users.status is None:
+                    await asyncio.sleep(0.05)
+                yield
+                if users.status:
+                    raise users.failure(f"exited with status {users.status}")
+                await users.stop()
+                async with self.edge.drained():
+                    pass
+            finally:
+                users.kill()
+
+    def make(self, change: AppChange) -> tuple[str, str] | None:
+        """Change the edge or the files. Returns a flag's old and new variant."""
+        if isinstance(change, Fault) and change.edge:
+            number = [fault is change for fault in self._scenario.spec.faults].index(True)
+            self.edge.rules[number] = ActiveRule(change.edge, f"{self._scenario.seed} {number}")
+        for edit in change.patch:
+            self._workspace.edit(edit)
+        return self._workspace.set_flag(change.flag) if change.flag else None
+
+    async def release(self, change: AppChange, message: str | None) -> None:
+        """Make a change to the running app, and log it as a flag service or a deploy tool would."""
+        rows, variants = [], self.make(change)
+        if change.flag and variants:
+            name, (old, new) = change.flag.name, variants
+            rows.append(
+                Change(
+                    ts=datetime.now(UTC),
+                    kind="flag",
+                    service=flag_service(read_flags(self._scenario), name),
+                    summary=f"Flag {name} changed from {old} to {new}",
+                    attributes={"flag": name, "from": old, "to": new},
+                )
+            )
+        files = [edit.file for edit in change.patch]
+        for name in [change.deploy] if change.deploy else affected(self._scenario, files):
+            old = self.processes.revision(name)
+            async with self.edge.drained():
+                started = datetime.now(UTC)
+                await self.processes.deploy(name)
+            new = self.processes.revision(name)
+            rows.append(
+                Change(
+                    ts=started,
+                    kind="deploy",
+                    service=name,
+                    summary=f"Deployed {name} {new}" + (f": {message}" if message else ""),
+                    attributes={"from": old, "to": new},
+                )
+            )
+        self._log += rows if is_logged(change) else []
+
+    async def visit(self) -> Take:
+        journey = self._scenario.journey
+        async with Proxy(self.edge.browser) as proxy, open_browser(proxy, journey) as context:
+            recording = await record_journey(context, proxy, journey)
+            har, entries = build_har(journey, recording, proxy.exchanges, datetime.now(UTC))
+            await asyncio.sleep(self._scenario.app.settle_s)  # For the page's last spans.
+        return Take(
+            recording,
+            har,
+            entries,
+            self.edge.rules,
+            self.onset,
+            self._log,
+            self._receiver,
+            self.processes.programs,
+            self._workspace.root,
+            list(self._upstream.problems.values()),
+        )

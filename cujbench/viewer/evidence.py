@@ -1,0 +1,140 @@
+"""A snapshot's overview, and any one piece of its evidence with what it leads to."""
+
+from cujbench.snapshot import Snapshot
+from cujbench.snapshot.database import Row
+from cujbench.tools import ToolError
+from cujbench.tools.journey import recorded_steps
+from cujbench.tools.network import FAILED, bodies
+from cujbench.tools.paging import clip
+from cujbench.tools.source_files import clean_path, files_of
+from cujbench.tools.traces import has_backend_spans
+
+_MAX_BODY_CHARACTERS = 200_000
+_TABLE_OF = {
+    "step": "steps",
+    "har": "requests",
+    "console": "console",
+    "storage": "storage",
+    "span": "spans",
+    "log": "logs",
+    "metric": "metrics",
+    "change": "changes",
+}
+_TIMELINE = {
+    "steps": "SELECT * EXCLUDE (text, form) FROM steps ORDER BY step",
+    "requests": f"""
+        SELECT id, ts, step, method, left(url, 500) AS url, status, error, duration_ms,
+               resource_type, body_state, trace_id, {FAILED} AS failed
+        FROM requests ORDER BY ts, entry""",
+    "console": "SELECT id, ts, step, level, kind, left(text, 500) AS text FROM console",
+    "changes": "SELECT id, ts, kind, service, left(summary, 500) AS summary FROM changes",
+}
+_LOG_LINE = "id, ts, service, severity, left(body, 500) AS body"
+
+
+def overview(snapshot: Snapshot) -> Row:
+    """The manifest's facts and all that the timeline draws. An absent table has no count."""
+    manifest, tables = snapshot.manifest, snapshot.tables
+    emitters = [table for table in ("spans", "logs", "metrics") if table in tables]
+    services = {
+        row["service"]
+        for table in emitters
+        for row in snapshot.query(f"SELECT DISTINCT service FROM {table}")
+    }
+    return {
+        "id": snapshot.id,
+        "digest": snapshot.digest,
+        "alert": manifest.alert,
+        "window": manifest.window,
+        "taxonomy": manifest.taxonomy,
+        "journey": manifest.journey and manifest.journey.name,
+        "viewport": manifest.journey and manifest.journey.viewport,
+        "counts": {t: snapshot.query(f"SELECT count(*) AS n FROM {t}")[0]["n"] for t in tables},
+        "screenshots": recorded_steps(snapshot, "screenshots/"),
+        "doms": recorded_steps(snapshot, "dom/"),
+        "files": [file.id for file in files_of(snapshot).values()],
+        "services": sorted(services),
+        "backend_spans": has_backend_spans(snapshot),
+        **{t: snapshot.query(sql) if t in tables else [] for t, sql in _TIMELINE.items()},
+    }
+
+
+def item(snapshot: Snapshot, id: str) -> Row:
+    """The evidence with this id, in full."""
+    kind, _, name = id.partition(":")
+    if kind in ("source", "attachment") and (file := files_of(snapshot).get(clean_path(id))):
+        return {"id": file.id, "path": file.path, "text": file.text}
+    if kind in ("screenshot", "dom"):
+        for step in recorded_steps(snapshot, "dom/" if kind == "dom" else "screenshots/"):
+            if name == f"step_{step:02}":
+                return {"id": id, "step": step, "html": snapshot.dom(step)}
+    table = _TABLE_OF.get(kind)
+    if table in snapshot.tables:
+        for row in snapshot.query(f"FROM {table} WHERE id = $id", {"id": id}):
+            return row | _leads(snapshot, kind, row)
+    raise ToolError(f"This snapshot has no evidence with the id {id}.", 404)
+
+
+def _leads(snapshot: Snapshot, kind: str, row: Row) -> Row:
+    if kind == "step" and "requests" in snapshot.tables:
+        sql = "SELECT DISTINCT trace_id FROM requests WHERE step = $step AND trace_id NOTNULL"
+        traces = snapshot.query(sql, {"step": row["step"]})
+        return _trouble(snapshot, [trace["trace_id"] for trace in traces])
+    if kind == "har":
+        return _exchange(snapshot, row["entry"]) | _trace_of(snapshot, row)
+    if kind == "log":
+        return _trace_of(snapshot, row)
+    if kind == "span":
+        ids = {"trace": row["trace_id"], "span": row["span_id"]}
+        logs = f"""
+            SELECT {_LOG_LINE}, coalesce(span_id = $span, false) AS own FROM logs
+            WHERE trace_id = $trace ORDER BY own DESC, ts, id LIMIT 50"""
+        return {"logs": snapshot.query(logs, ids) if "logs" in snapshot.tables else None}
+    return {}
+
+
+def _exchange(snapshot: Snapshot, number: int) -> Row:
+    entries = snapshot.har["log"]["entries"] if snapshot.har else []
+    if number >= len(entries):
+        return {}
+    sent, received = (clip(body, _MAX_BODY_CHARACTERS) for body in bodies(entries[number]))
+    return {
+        "request_body": sent,
+        "response_body": received,
+        "timings": entries[number].get("timings"),
+    }
+
+
+def _trace_of(snapshot: Snapshot, row: Row) -> Row:
+    """The size of the row's trace, the span that it names, and what went wrong there."""
+    if not row["trace_id"]:
+        return {}
+    found = _trouble(snapshot, [row["trace_id"]])
+    if "spans" in snapshot.tables:
+        sql = """
+            SELECT count(*) AS spans, count(DISTINCT service) AS services,
+                   min(id) FILTER (span_id = $span) AS span
+            FROM spans WHERE trace_id = $trace"""
+        found["trace"] = snapshot.query(sql, {"trace": row["trace_id"], "span": row["span_id"]})[0]
+    return found
+
+
+def _trouble(snapshot: Snapshot, traces: list[str]) -> Row:
+    """Where these traces' errors began (failed spans with no failed child), and their warnings."""
+    within = "trace_id IN (SELECT unnest($traces::VARCHAR[]))"
+    queries = {
+        "spans": f"""
+            WITH failed AS (FROM spans WHERE is_error AND NOT frontend AND {within})
+            SELECT id, service, name, left(status_message, 500) AS status_message, http_status
+            FROM failed s ANTI JOIN failed child
+            ON child.trace_id = s.trace_id AND child.parent_span_id = s.span_id
+            ORDER BY ts, id LIMIT 5""",
+        "logs": f"""
+            SELECT {_LOG_LINE} FROM logs WHERE severity IN ('WARN', 'ERROR', 'FATAL') AND {within}
+            ORDER BY severity = 'WARN', ts, id LIMIT 5""",
+    }
+    return {
+        f"failed_{table}": snapshot.query(sql, {"traces": traces})
+        for table, sql in queries.items()
+        if table in snapshot.tables
+    }

@@ -1,0 +1,46 @@
+// The corpus: a card for each snapshot.
+
+import { get, snapshotApi } from "./lib/api.js";
+import { fill, h } from "./lib/dom.js";
+import { count } from "./lib/format.js";
+import { labelText } from "./lib/label.js";
+import { badge, empty, searchBox } from "./lib/parts.js";
+import { revealButton, revealed } from "./lib/reveal.js";
+import { href } from "./lib/route.js";
+
+function picture({ id, last_screenshot: step, signals }) {
+  if (step === null) return h("div.picture", {}, signals.map((name) => badge(name)));
+  return h("img.picture", { src: snapshotApi(id).screenshot(step), alt: "", loading: "lazy" });
+}
+
+function answer(label) {
+  if (!label) return h("div.answer.muted", {}, "No label");
+  const family = label.family && badge(label.family, "accent");
+  const name = h("div.muted", {}, family, " ", label.scenario ?? label.template);
+  return h("div.answer", {}, h("strong", {}, labelText(label)), name);
+}
+
+function tile({ card, label }) {
+  return h(
+    "a.card.tile",
+    { href: href(["snapshots", card.id]) },
+    picture(card),
+    h("div.words", {}, h("strong", {}, card.journey ?? "Incident"), h("span.id", {}, card.id)),
+    h("p", {}, card.alert),
+    revealed() && answer(label),
+  );
+}
+
+export async function corpusPage() {
+  const tiles = (await get("corpus", { answers: revealed() })).map(tile);
+  const grid = h("div.tiles", {}, tiles);
+  const narrow = (event) => {
+    const words = event.target.value.toLowerCase().split(/\s+/);
+    const kept = tiles.filter((t) => words.every((w) => t.textContent.toLowerCase().includes(w)));
+    fill(grid, kept.length ? kept : empty("Nothing matches."));
+  };
+  const hint = revealed() ? "" : " Answers stay hidden until you ask, so you can try one first.";
+  const title = h("div", {}, h("h1", {}, "Corpus"), h("p.muted", {}, `${count(tiles.length, "snapshot")}.${hint}`));
+  const head = h("header.page-head", {}, title, searchBox("text", "Filter snapshots", "", narrow));
+  return { node: h("div.page", {}, head, grid), action: revealButton() };
+}

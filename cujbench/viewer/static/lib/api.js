@@ -1,0 +1,35 @@
+// The server's data.
+
+import { query } from "./route.js";
+
+export async function get(path, parameters = {}) {
+  const response = await fetch(`api/${path}${query(parameters)}`).catch(() => {
+    throw new Error("The viewer's server does not answer. Start it again with: cujbench view");
+  });
+  if (response.ok) return response.json();
+  const { error } = await response.json().catch(() => ({}));
+  throw new Error(error ?? `The viewer's server answered with status ${response.status}.`);
+}
+
+export function snapshotApi(id) {
+  const base = `snapshots/${encodeURIComponent(id)}`;
+  const tool = (name, parameters) => get(`${base}/tools/${name}`, parameters);
+  return {
+    overview: () => get(base),
+    get: (path, parameters) => get(`${base}/${path}`, parameters),
+    evidence: (item) => get(`${base}/evidence`, { item }),
+    screenshot: (step) => `api/${base}/screenshots/${step}`,
+    dom: (step) => `api/${base}/dom/${step}`,
+    tool,
+    /** The rows under `key` from every page of a tool's result. */
+    async all(name, key, parameters = {}) {
+      const rows = [];
+      for (let offset = 0; offset !== undefined; ) {
+        const page = await tool(name, { ...parameters, offset });
+        rows.push(...(page[key] ?? []));
+        offset = page.next_offset;
+      }
+      return rows;
+    },
+  };
+}

@@ -1,0 +1,48 @@
+// An episode's tool calls, each with what came back.
+
+import { h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { evidenceLink } from "../lib/label.js";
+import { badge, code } from "../lib/parts.js";
+
+/** The result as JSON text, in which each id that it showed is a link. */
+function result(snapshot, call, shown) {
+  const { image, ...rest } = call.result;
+  const ids = new Map(shown.map((id) => [JSON.stringify(id), id]));
+  const pieces = JSON.stringify(rest, null, 2)
+    .split(/("(?:[^"\\]|\\.)*")/)
+    .map((piece) => (ids.has(piece) ? evidenceLink(snapshot, ids.get(piece)) : piece));
+  return [code(pieces), image && h("img.returned", { src: `data:image/webp;base64,${image}`, alt: "The returned screenshot" })];
+}
+
+function callRow({ episode: { record }, shown, decisive }, call, index) {
+  const given = Object.entries(call.arguments).map(([name, value]) => `${name}=${JSON.stringify(value)}`).join("  ");
+  const first = decisive.flatMap((fact, n) => (fact.seen_in === index ? [badge(`evidence ${n + 1}`, "accent")] : []));
+  const summary = h(
+    "summary",
+    {},
+    h("span.order", {}, index + 1),
+    h("strong", {}, call.tool),
+    h("span.text.mono.muted", {}, given.slice(0, 300)),
+    h("span.push"),
+    first,
+    call.status !== 200 ? badge(call.status, "bad") : shown[index].length > 0 && h("span.muted", {}, count(shown[index].length, "item")),
+  );
+  const node = h("details.call-row", {}, summary);
+  const open = () => node.append(h("div", {}, given && code(JSON.stringify(call.arguments, null, 2)), result(record.snapshot, call, shown[index])));
+  node.addEventListener("toggle", open, { once: true });
+  return node;
+}
+
+export function callsCard(detail) {
+  const { calls_known: known, record } = detail.episode;
+  const rows = record.calls.map((call, index) => callRow(detail, call, index));
+  const none = h("p.muted", {}, known ? "It made no call." : "This diagnosis was made elsewhere, so its calls are unknown.");
+  return {
+    node: h("div.card.calls", {}, h("h2", {}, "Calls"), rows.length ? rows : none),
+    open(index) {
+      rows[index].open = true;
+      rows[index].scrollIntoView({ block: "start", behavior: "smooth" });
+    },
+  };
+}

@@ -1,0 +1,65 @@
+// A diagnosis beside the label, and what became of each decisive fact.
+
+import { h } from "../lib/dom.js";
+import { count, duration } from "../lib/format.js";
+import { FIELDS, evidenceLink, groupLinks, groupText } from "../lib/label.js";
+import { badge, code, section, table } from "../lib/parts.js";
+import { revealed } from "../lib/reveal.js";
+import { ENDINGS, MISSES, verdict } from "./words.js";
+
+const METRIC_OF = { component: "cm", layer: "lm", type: "tm" };
+
+function fieldTable(diagnosis, grade) {
+  const rows = FIELDS.filter((field) => diagnosis?.[field] || grade?.cause[field]).map((field) => {
+    const right = grade?.values[METRIC_OF[field]] ?? null;
+    const mark = right !== null && h("span.mark", { class: right ? "good" : "bad" }, right ? "✓" : "✕");
+    const alternative = right === 1 && diagnosis[field] !== grade.cause[field] && h("span.muted", {}, " (the agent's is accepted too)");
+    return h("tr", {}, h("td.muted", {}, field), h("td", {}, mark, h("strong", {}, diagnosis?.[field] ?? "–")), grade && h("td", {}, grade.cause[field] ?? "not graded", alternative));
+  });
+  return rows.length > 0 && table(["", "Agent", ...(grade ? ["Label"] : [])], rows);
+}
+
+function spent({ seconds, calls_known, record: { calls, usage } }) {
+  const tokens = usage.input_tokens !== null && count(usage.input_tokens + (usage.output_tokens ?? 0), "token");
+  const cost = usage.cost_usd > 0 && `$${usage.cost_usd.toFixed(4)}`;
+  const parts = [calls_known && count(calls.length, "call"), seconds !== null && duration(seconds * 1000), tokens, cost];
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function diagnosisCard({ episode, grade, label }) {
+  const { diagnosis, ending, detail, snapshot } = episode.record;
+  const [tone, , words] = verdict(grade);
+  const cited = diagnosis?.evidence.map((id) => evidenceLink(snapshot, id.trim())) ?? [];
+  return h(
+    "div.card.diagnosis",
+    {},
+    h("div.line", {}, h("h2", {}, "Diagnosis"), words && badge(words, tone), ENDINGS[ending] && badge(ENDINGS[ending], "warn"), h("span.muted.push", {}, spent(episode))),
+    MISSES[grade?.miss] && h("p", {}, MISSES[grade.miss]),
+    revealed() && !label && h("p.muted", {}, "This snapshot has no label, so there is no grade."),
+    fieldTable(diagnosis, grade),
+    code(detail),
+    section("Reasoning", diagnosis?.reasoning && h("p.prose", {}, diagnosis.reasoning)),
+    section("Cited", cited.length > 0 && h("div.ids", {}, cited)),
+  );
+}
+
+function fate(fact, callsKnown, openCall) {
+  if (!callsKnown) return fact.cited ? badge("cited", "good") : badge("not cited");
+  if (fact.seen_in === null) return [badge("missed", "bad"), fact.cited && badge(fact.earned ? "cited, but not read" : "cited, but never shown", "warn")];
+  const call = h("button.link", { onclick: () => openCall(fact.seen_in) }, `call ${fact.seen_in + 1}`);
+  return [call, badge("seen", "good"), fact.earned ? badge("cited", "good") : badge("not cited", "warn")];
+}
+
+export function evidenceCard({ episode, decisive, knowable }, openCall) {
+  if (knowable === null || (knowable && !decisive.length)) return null;
+  const findings = decisive.map((fact, n) =>
+    h(
+      "div.finding",
+      {},
+      h("div.line", {}, h("span.order", {}, n + 1), h("span.words", {}, groupText(fact.group)), h("span.push"), fate(fact, episode.calls_known, openCall)),
+      groupLinks(episode.record.snapshot, fact.group.ids),
+    ),
+  );
+  const unfair = !knowable && h("p.muted", {}, "This profile's tools cannot single out the cause.");
+  return h("div.card.decisive", {}, h("h2", {}, "Decisive evidence"), unfair, findings);
+}

@@ -1,0 +1,39 @@
+// An episode's outcome in words, and its address.
+
+import { percent } from "../lib/format.js";
+import { href } from "../lib/route.js";
+
+export const ENDINGS = {
+  no_submission: "Gave no answer",
+  budget: "Spent its budget",
+  timeout: "Timed out",
+  crashed: "Crashed",
+  not_run: "Not run",
+};
+
+export const MISSES = {
+  no_submission: "It submitted nothing.",
+  false_alarm: "It blamed something in a healthy journey.",
+  unknowable: "The cause cannot be known with this profile's tools.",
+  unseen: "It did not see all of the decisive evidence.",
+  misattributed: "It saw the decisive evidence, and drew another conclusion.",
+};
+
+/** From 0 to 1: `exact`, or where only blocks are graded, `localization`. */
+export function headline(grade) {
+  return grade?.values.exact ?? grade?.code?.localization;
+}
+
+/** The tone, the sign and the words for a grade. */
+export function verdict(grade) {
+  const score = headline(grade);
+  if (score === undefined) return ["none", "", ""];
+  const [tone, sign] = score === 1 ? ["good", "✓"] : score ? ["warn", "~"] : ["bad", "✕"];
+  if (grade.values.exact === null) return [tone, sign, `Localization ${percent(score)}`];
+  return [tone, sign, score ? "Exact" : "Wrong"];
+}
+
+/** One episode, or two side by side. Each is [cell, attempt]. */
+export function episodeAddress(snapshot, ...episodes) {
+  return href(["episodes", snapshot, ...episodes.flat()]);
+}

@@ -1,0 +1,57 @@
+// One trace: each span below its parent, on the trace's own axis of time.
+
+import { h } from "../lib/dom.js";
+import { count, duration } from "../lib/format.js";
+import { badge, searchBox, toggle } from "../lib/parts.js";
+import { virtualList } from "../lib/virtual.js";
+import { lane, ruler, service } from "./marks.js";
+
+const DEEPEST_INDENT = 12;
+
+function drawSpan(s, span, extent) {
+  const indent = { "padding-left": `${Math.min(span.depth, DEEPEST_INDENT) * 12}px` };
+  return h(
+    "a.row",
+    { href: span.to(), "data-id": span.id, class: span.is_error && "bad", style: s.colour(span.service) },
+    h(
+      "span.what",
+      { style: indent, title: `${span.service} ${span.name}` },
+      service(s, span.service),
+      h("span.text", {}, span.name),
+      span.is_error && badge("error", "bad"),
+      span.logs > 0 && badge(count(span.logs, "log")),
+    ),
+    h("span.num", {}, duration(span.duration_ms)),
+    lane(span.start_ms, span.duration_ms, extent, span.is_error ? "bad" : "own"),
+  );
+}
+
+export async function waterfall(s, traceId) {
+  const trace = await s.api.get("trace", { trace_id: traceId });
+  const spans = trace.spans.map((values) => {
+    const span = { to: () => s.to(span.id) };
+    trace.columns.forEach((name, n) => (span[name] = values[n]));
+    return span;
+  });
+  const extent = spans.reduce((end, span) => Math.max(end, span.start_ms + span.duration_ms), 0.001);
+  const errors = spans.filter((span) => span.is_error).length;
+  const list = virtualList(26, (span) => drawSpan(s, span, extent));
+  list.show(spans);
+
+  const narrow = () => {
+    const text = search.value.toLowerCase();
+    const onlyErrors = failed.control.checked;
+    const holds = (span) => !text || `${span.service} ${span.name}`.toLowerCase().includes(text);
+    list.show(spans.filter((span) => (span.is_error || !onlyErrors) && holds(span)));
+  };
+  const search = searchBox("span", "Filter spans", "", narrow);
+  const failed = toggle("errors", "Errors only", false, narrow);
+  const logs = trace.logs > 0 && h("a", { href: s.to("logs", { trace_id: traceId }) }, count(trace.logs, "log"));
+  const size = [count(spans.length, "span"), count(errors, "error"), duration(extent)].join(" · ");
+  const toolbar = h("div.toolbar", {}, search, failed, h("span.muted.push", { title: traceId }, size), logs);
+  const head = h("div.row.head", {}, h("span", {}, "Span"), h("span.num", {}, "Took"), ruler(extent));
+  return {
+    node: h("div.stack.waterfall", {}, toolbar, head, list.node),
+    select: (span) => list.select(span?.id),
+  };
+}

@@ -1,0 +1,57 @@
+"""What the page draws whole, where a tool would cut it into pages: a trace, and metric series."""
+
+from collections import Counter
+
+from cujbench.snapshot import Snapshot
+from cujbench.snapshot.database import Row
+from cujbench.tools import ToolError
+from cujbench.tools.metrics import READINGS
+from cujbench.tools.traces import depth_first
+
+_CHART_POINTS = 240
+
+
+def trace(snapshot: Snapshot, trace_id: str) -> Row:
+    """Each span below its parent. A trace may be huge, so a span is a list, not an object."""
+    wanted = {"trace": trace_id.strip().lower()}
+    sql = """
+        SELECT id, span_id, parent_span_id, service, left(name, 200) AS name, duration_ms, is_error,
+               (epoch_us(ts) - min(epoch_us(ts)) OVER ()) / 1000 AS start_ms
+        FROM spans WHERE trace_id = $trace ORDER BY rowid"""
+    if "spans" not in snapshot.tables or not (spans := snapshot.query(sql, wanted)):
+        raise ToolError(f"No span was recorded with the trace id {trace_id}.", 404)
+    logs: Counter[str] = Counter()
+    if "logs" in snapshot.tables:
+        sql = "SELECT span_id FROM logs WHERE trace_id = $trace"
+        logs.update(row["span_id"] for row in snapshot.query(sql, wanted))
+    columns = ("id", "service", "name", "start_ms", "duration_ms", "is_error")
+    return {
+        "columns": (*columns, "depth", "logs"),
+        "spans": [
+            (*(span[column] for column in columns), depth, logs[span["span_id"]])
+            for span, depth in depth_first(spans)
+        ],
+        "logs": logs.total(),
+    }
+
+
+def series(snapshot: Snapshot, ids: list[str]) -> list[Row]:
+    """The series that each of these points belongs to. A long one keeps its highest readings."""
+    if "metrics" not in snapshot.tables:
+        return []
+    sql = f"""
+        WITH asked AS (
+            SELECT id AS asked, service, name, attributes FROM metrics
+            WHERE list_contains($ids::VARCHAR[], id)
+        ), sliced AS (
+            SELECT *, ntile({_CHART_POINTS}) OVER (PARTITION BY asked ORDER BY ts, id) AS slice
+            FROM ({READINGS}) JOIN asked USING (service, name, attributes) WHERE isfinite(reading)
+        ), kept AS (
+            FROM sliced
+            QUALIFY row_number() OVER (PARTITION BY asked, slice ORDER BY reading DESC, id) = 1
+                 OR id = asked
+        )
+        SELECT asked AS id, any_value(measure) AS measure,
+               list({{'id': id, 'ms': epoch_ms(ts), 'reading': reading}} ORDER BY ts, id) AS points
+        FROM kept GROUP BY asked"""
+    return snapshot.query(sql, {"ids": ids})

@@ -128,6 +128,7 @@ def graded(corpus: str) -> Scorer:
     labels = read_labels(Path(corpus))
 
     async def grade(state: TaskState, target: Target) -> Score:
+        await _close_episode(state)
         record = EpisodeRecord.model_validate(state.store.get(_RECORD))
         check_label(labels[record.snapshot], record.snapshot_digest)
         result = score(record, labels[record.snapshot])

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from cujbench.grading.code_scores import CodeScores, score_code
 from cujbench.grading.evidence import seen_groups, shown_ids
 from cujbench.grading.labels import HEALTHY, Answer, Cause, Label, ProfileKey
 from cujbench.grading.metrics import METRICS
 from cujbench.snapshot.taxonomy import AnswerField
-from cujbench.tools import PROFILES, SUBMIT, Diagnosis, EpisodeRecord
+from cujbench.tools import SUBMIT, Diagnosis, EpisodeRecord
 
 FIELDS: tuple[AnswerField, ...] = ("component", "layer", "type")
 _WEIGHTS = (0.5, 0.2, 0.3)
@@ -24,6 +25,7 @@ class Score:
     values: dict[str, float | None]
     cause: Cause
     miss: Miss | None
+    code: CodeScores | None
 
 
 def score(record: EpisodeRecord, label: Label, calls_known: bool = True) -> Score:
@@ -37,8 +39,12 @@ def score(record: EpisodeRecord, label: Label, calls_known: bool = True) -> Scor
         values["false_alarm"] = float(diagnosis is not None and _raises_alarm(diagnosis))
     if calls_known:
         values |= _evidence_scores(record, key) | _tool_scores(record, key)
+    asked_for_blocks = record.profile == "code" or "exact" not in values
+    code = score_code(diagnosis, label) if asked_for_blocks else None
+    if code is not None:
+        values["localization"] = code.localization
     miss = _miss(diagnosis, key, values) if values.get("exact") == 0 else None
-    return Score({name: values.get(name) for name in METRICS}, cause, miss)
+    return Score({name: values.get(name) for name in METRICS}, cause, miss, code)
 
 
 def best_fit(diagnosis: Diagnosis | Answer | None, label: Label) -> tuple[Cause, Values]:
@@ -62,7 +68,7 @@ def accepted(cause: Cause) -> list[Answer]:
 def profile_key(label: Label, profile: str) -> ProfileKey | None:
     """What the label says of the profile. `code` has all the tools of `full`, so it inherits."""
     return label.profiles.get(profile) or (
-        label.profiles.get("full") if profile == PROFILES[-1] else None
+        label.profiles.get("full") if profile == "code" else None
     )
 
 

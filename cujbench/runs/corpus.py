@@ -1,11 +1,17 @@
 """The snapshots of a corpus, each with its label where it has one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from cujbench.errors import CujbenchError
 from cujbench.grading.labels import Label, read_labels
-from cujbench.snapshot import archives, default_corpus, open_snapshot
+from cujbench.grading.scores import FIELDS
+from cujbench.model import Model
+from cujbench.snapshot import Taxonomy, archives, default_corpus, open_snapshot
+
+A = TypeVar("A", bound=Model)
 
 
 @dataclass(frozen=True)
@@ -13,6 +19,7 @@ class Scenario:
     id: str
     path: Path
     digest: str
+    taxonomy: Taxonomy
     label: Label | None
 
 
@@ -23,10 +30,30 @@ def read_corpus(corpus: Path | None = None) -> dict[str, Scenario]:
     scenarios = {}
     for name, path in paths.items():
         with open_snapshot(path) as snapshot:
-            scenarios[name] = Scenario(name, path, snapshot.digest, labels.get(name))
-        if name in labels:
-            check_label(labels[name], snapshot.digest)
+            taxonomy, label = snapshot.manifest.taxonomy, labels.get(name)
+            if label is not None:
+                check_label(label, snapshot.digest)
+                label = _resolved_label(label, taxonomy)
+            scenarios[name] = Scenario(name, path.absolute(), snapshot.digest, taxonomy, label)
     return scenarios
+
+
+def labelled(scenarios: Iterable[Scenario], split: str | None = None) -> list[Scenario]:
+    """Those that can be graded, within the split. Raises CujbenchError if there are none."""
+    scenarios = list(scenarios)
+    labels = {s.id: s.label for s in scenarios if s.label}
+    if not scenarios:
+        raise CujbenchError("the corpus has no snapshots (.cuj files)")
+    if not labels:
+        raise CujbenchError(
+            f"none of the corpus's {len(scenarios)} snapshots has a label: write labels with "
+            "`cujbench label`, or use `cujbench diagnose`, which needs none"
+        )
+    splits = {name: (label.split or "").lower() for name, label in labels.items()}
+    if split and split.lower() not in splits.values():
+        known = ", ".join(sorted(set(splits.values()) - {""})) or "none"
+        raise CujbenchError(f"the corpus has no split {split!r}; its splits are: {known}")
+    return [s for s in scenarios if s.label and (not split or splits[s.id] == split.lower())]
 
 
 def check_label(label: Label, digest: str) -> None:
@@ -35,3 +62,23 @@ def check_label(label: Label, digest: str) -> None:
             f"the label of {label.snapshot} was made for other evidence: it names the digest "
             f"{label.digest[:12]}, and the snapshot has {digest[:12]}. Label the snapshot again"
         )
+
+
+def resolved(answer: A, taxonomy: Taxonomy) -> A:
+    """With each alias replaced by its name. A value that the taxonomy lacks stays as it is."""
+    values = {field: value for field in FIELDS if (value := getattr(answer, field))}
+    names: dict[str, str] = {
+        field: taxonomy.resolve(field, value) or value for field, value in values.items()
+    }
+    return answer.model_copy(update=names)
+
+
+def _resolved_label(label: Label, taxonomy: Taxonomy) -> Label:
+    causes = tuple(
+        resolved(cause, taxonomy).model_copy(
+            update={"alternatives": tuple(resolved(a, taxonomy) for a in cause.alternatives)}
+        )
+        for cause in label.causes
+    )
+    injection = label.injection.model_copy(update={"causes": causes})
+    return label.model_copy(update={"injection": injection})

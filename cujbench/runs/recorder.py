@@ -6,12 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-from cujbench.grading.labels import read_labels
-from cujbench.runs.corpus import check_label
+from cujbench.runs.corpus import read_corpus
 from cujbench.runs.store import Cell, Run, episode_file
 from cujbench.runs.writer import RunWriter
-from cujbench.snapshot import default_corpus
-from cujbench.tools import EpisodeRecord
+from cujbench.tools import EpisodeRecord, tools_digest
 
 
 class Recorder:
@@ -30,29 +28,39 @@ class Recorder:
     ) -> None:
         self._connection = connection
         self._settings = dict(settings or {})
-        self._labels = read_labels(corpus or default_corpus())
+        self._labels = {name: scenario.label for name, scenario in read_corpus(corpus).items()}
         self._writer = RunWriter(out, corpus, shared=True)
 
-    def save(self, record: EpisodeRecord, *, agent: str, model: str | None = None) -> None:
-        """Store an ended episode as the next attempt on its snapshot.
+    def check(
+        self, *, agent: str, model: str | None = None, profile: str, version: str | None = None
+    ) -> None:
+        """Raise CujbenchError now if `save` would refuse this agent's episode once it is done."""
+        cell = self._writer.merged(self._cell(agent, model, profile, tools_digest(profile)))
+        if version:
+            self._writer.with_version(cell, version)
 
-        Raises CujbenchError rather than mix two versions or settings of an agent in one cell.
+    def save(
+        self,
+        record: EpisodeRecord,
+        *,
+        agent: str,
+        model: str | None = None,
+        attempt: int | None = None,
+    ) -> int:
+        """Store an ended episode as the next attempt on its snapshot, or in place of `attempt`.
+
+        Returns the attempt. Raises CujbenchError rather than mix two versions or settings of an
+        agent in one cell.
         """
-        cell = Cell(
-            agent=agent,
-            model=model,
-            profile=record.profile,
-            connection=self._connection,
-            settings=self._settings,
-            tools_digest=record.tools_digest,
-        )
+        cell = self._cell(agent, model, record.profile, record.tools_digest)
         with (self._writer.path / ".turn").open("w") as turn:
             fcntl.flock(turn, fcntl.LOCK_EX)
             if label := self._labels.get(record.snapshot):
-                check_label(label, record.snapshot_digest)
                 self._writer.add_label(label)
             self._writer.add_cells([cell])
-            self._writer.save(cell, self._next_attempt(cell, record.snapshot), record)
+            attempt = attempt or self._next_attempt(cell, record.snapshot)
+            self._writer.save(cell, attempt, record)
+        return attempt
 
     def close(self) -> None:
         self._writer.close()
@@ -62,6 +70,16 @@ class Recorder:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _cell(self, agent: str, model: str | None, profile: str, tools: str) -> Cell:
+        return Cell(
+            agent=agent,
+            model=model,
+            profile=profile,
+            connection=self._connection,
+            settings=self._settings,
+            tools_digest=tools,
+        )
 
     def _next_attempt(self, cell: Cell, snapshot: str) -> int:
         run = Run(self._writer.path)

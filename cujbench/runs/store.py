@@ -32,10 +32,14 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class RunInfo(Model):
-    """`corpus` is None for the default corpus, which is somewhere else on every machine."""
+    """`corpus` is None for the default corpus, which is somewhere else on every machine.
+
+    `unlabelled` lists its snapshots that were left out for want of a label.
+    """
 
     format: int = RUN_FORMAT
     corpus: str | None = None
+    unlabelled: tuple[str, ...] = ()
 
 
 class Cell(Model):
@@ -97,8 +101,8 @@ class Run:
         if not is_run(path):
             raise CujbenchError(f"{path} is not a run: it has no {RUN_FILE}")
         self.path = path
-        corpus = _read(path / RUN_FILE, RunInfo).corpus
-        self.corpus = Path(corpus) if corpus else None
+        self.info = _read(path / RUN_FILE, RunInfo)
+        self.corpus = Path(self.info.corpus) if self.info.corpus else None
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:

@@ -50,8 +50,7 @@ class RunWriter:
             self._lock.close()
             raise CujbenchError(f"another process is writing to the run {path}") from None
         if not is_run(path):
-            info = RunInfo(corpus=str(corpus.resolve()) if corpus else None)
-            write_text(path / RUN_FILE, info.model_dump_json(indent=1) + "\n")
+            self.note_corpus(corpus)
         for abandoned in () if shared else path.rglob(".*.part"):
             abandoned.unlink()
 
@@ -59,6 +58,12 @@ class RunWriter:
         """Add the cells or extend their plans; or add none, if one differs from the stored cell."""
         for cell in [self.merged(cell) for cell in cells]:
             self._write_cell(cell)
+
+    def note_corpus(self, corpus: Path | None, unlabelled: Iterable[str] = ()) -> None:
+        info = RunInfo(
+            corpus=str(corpus.resolve()) if corpus else None, unlabelled=tuple(unlabelled)
+        )
+        write_text(self.path / RUN_FILE, info.model_dump_json(indent=1) + "\n")
 
     def add_label(self, label: Label) -> None:
         if self._labels.get(label.snapshot) != label:
@@ -68,17 +73,22 @@ class RunWriter:
     def save(self, cell: Cell, attempt: int, record: EpisodeRecord, **facts: Any) -> None:
         """Store an episode of a cell that was added. `facts` are fields of StoredEpisode."""
         cell = Run(self.path).stored(cell) or cell
-        version = self._secrets.remove(record.agent_version)
-        if version and version != cell.reported_version:
-            if cell.reported_version:
-                change = f"its agent reported version {cell.reported_version}, and now {version}"
-                raise _refusal(self.path, cell, [change])
-            self._write_cell(cell.model_copy(update={"reported_version": version}))
+        if record.agent_version and record.ending != "not_run":
+            cell = self.with_version(cell, record.agent_version)
+            self._write_cell(cell)
         episode = StoredEpisode(
             attempt=attempt, settings_digest=cell.settings_digest, record=record, **facts
         )
         with atomic(episode_file(self.path, cell, record.snapshot, attempt)) as partial:
             partial.write_bytes(encode(self._without_secrets(episode)) + b"\n")
+
+    def with_version(self, cell: Cell, reported: str) -> Cell:
+        """Raises CujbenchError if the stored cell's agent has reported another version."""
+        reported = self._secrets.remove(reported)
+        if cell.reported_version not in (None, reported):
+            change = f"its agent reported version {cell.reported_version}, and now {reported}"
+            raise _refusal(self.path, cell, [change])
+        return cell.model_copy(update={"reported_version": reported})
 
     def close(self) -> None:
         self._lock.close()

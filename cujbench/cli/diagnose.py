@@ -1,0 +1,73 @@
+"""`cujbench diagnose`."""
+
+from typing import Annotated
+
+import typer
+
+from cujbench.cli import agent_options as options
+from cujbench.cli.options import AsJson, Corpus, SnapshotName
+from cujbench.errors import CujbenchError
+from cujbench.grading.scores import FIELDS
+from cujbench.runs.document import counted, dollars
+from cujbench.runs.pool import run_one
+from cujbench.runs.secrets import Secrets, scrub
+from cujbench.runs.text import printable
+from cujbench.snapshot import find_snapshot
+from cujbench.tools import DEFAULT_BUDGET, Diagnosis
+from cujbench.tools.profiles import blocks_only, profile_name
+
+
+def command(
+    context: typer.Context,
+    name: SnapshotName,
+    agent: Annotated[
+        str | None, typer.Option(help=options.AGENT_HELP, show_default="rules")
+    ] = None,
+    profile: Annotated[
+        str | None,
+        typer.Option(
+            help="alert, browser, full or code.", show_default="full; code for source alone"
+        ),
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="provider:name.")] = None,
+    agent_command: options.AgentCommand = None,
+    corpus: Corpus = None,
+    as_json: AsJson = False,
+    timeout: options.Timeout = options.DEFAULT_TIMEOUT,
+    budget: options.CallBudget = DEFAULT_BUDGET,
+    base_url: options.BaseUrl = None,
+    max_turns: options.MaxTurns = None,
+    max_calls_per_turn: options.MaxCalls = None,
+    max_tokens: options.MaxTokens = None,
+    max_output_tokens: options.MaxOutput = None,
+    context_tokens: options.Context = None,
+    max_cost_usd: options.EpisodeCost = None,
+    input_price: options.InputPrice = None,
+    output_price: options.OutputPrice = None,
+    images: options.Images = True,
+) -> None:
+    """Run one agent on one snapshot and print its diagnosis. It needs no label."""
+    if agent and agent_command:
+        raise CujbenchError("give --agent or --agent-command, not both")
+    with find_snapshot(name, corpus) as snapshot:
+        path, source_alone = snapshot.path.absolute(), blocks_only(snapshot)
+    profile = profile_name(profile or ("code" if source_alone else "full"))
+    if source_alone and not (agent or agent_command or model):
+        agent = "bm25"
+    [who] = options.contestants([agent] if agent else [], [model] if model else [], context.params)
+    record = run_one(who.job(path, profile), who.time_limit)
+    if record.diagnosis is None:
+        detail = scrub(Secrets(filter(None, (base_url, agent_command))).remove(record.detail))
+        why = ": ".join(filter(None, (record.ending, printable(detail))))
+        raise CujbenchError(f"{who.name} gave no diagnosis ({why})")
+    print(record.diagnosis.model_dump_json(indent=1) if as_json else _text(record.diagnosis))
+    cost = f", {dollars(record.usage.cost_usd)}" if record.usage.cost_usd else ""
+    typer.echo(f"{who.name}, {profile}: {counted(len(record.calls), 'call')}{cost}", err=True)
+
+
+def _text(diagnosis: Diagnosis) -> str:
+    blocks = (f"{block.file}:{block.start_line}-{block.end_line}" for block in diagnosis.blocks)
+    facts = {str(field): getattr(diagnosis, field) for field in FIELDS}
+    facts |= {"evidence": ", ".join(diagnosis.evidence), "blocks": ", ".join(blocks)}
+    lines = [f"{name:<10} {value}" for name, value in facts.items() if value]
+    return "\n".join(map(printable, [*lines, "", *diagnosis.reasoning.splitlines()])).rstrip()

@@ -1,0 +1,150 @@
+"""The process that an agent runs in. It is sent snapshots to investigate, and never a label.
+
+It tells its parent of every call as it happens, so that a crash or a hang loses none of them.
+"""
+
+import os
+import signal
+import sys
+import threading
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from cujbench.errors import CujbenchError
+from cujbench.runs.loading import load_agent
+from cujbench.snapshot import Snapshot, open_snapshot
+from cujbench.tools import Call, Diagnosis, Episode, EpisodeRecord, Usage
+from cujbench.tools.agent import Agent, ModelSettings, run_agent
+
+_OPEN_SNAPSHOTS = 24
+_OPEN_BYTES = 32 * 2**20
+
+
+@dataclass(frozen=True)
+class Job:
+    """One episode to run. `agent` is a spec to load, or a callable that can be pickled."""
+
+    agent: str | Agent
+    model: ModelSettings | None
+    snapshot: Path
+    profile: str
+    budget: int
+
+
+@dataclass(frozen=True)
+class Started:
+    """The agent is loaded and its time begins. `blank` is the record of an episode of no calls."""
+
+    blank: EpisodeRecord
+
+
+@dataclass(frozen=True)
+class Called:
+    call: Call
+    diagnosis: Diagnosis | None
+
+
+@dataclass(frozen=True)
+class Reported:
+    usage: Usage | None
+    version: str | None
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """No episode can succeed, for this reason."""
+
+    reason: str
+
+
+Message = Started | Called | Reported | Stopped | EpisodeRecord
+
+
+class _WatchedEpisode(Episode):
+    def __init__(self, snapshot: Snapshot, job: Job, parent: Connection) -> None:
+        super().__init__(snapshot, job.profile, job.budget)
+        self._parent: Connection | None = parent
+
+    def invoke(self, tool: str, arguments: dict[str, Any]) -> Call:
+        with self._lock:
+            recorded = not self.ended
+            call = super().invoke(tool, arguments)
+            if recorded:
+                self._tell(Called(call, self.diagnosis))
+            return call
+
+    def report(self, usage: Usage | None = None, version: str | None = None) -> None:
+        # Checked here, so that a wrong value is the agent's crash and not the run's.
+        usage = None if usage is None else Usage.model_validate(usage)
+        version = None if version is None else str(version)
+        super().report(usage, version)
+        self._tell(Reported(usage, version))
+
+    def finish(self, message: Message) -> None:
+        """A thread that the agent left behind must not speak during the next episode."""
+        with self._lock:
+            self._tell(message)
+            self._parent = None
+
+    def _tell(self, message: Message) -> None:
+        with self._lock:
+            if self._parent is not None:
+                self._parent.send(message)
+
+
+def main(channel: int, lifeline: int) -> None:
+    for descriptor in (channel, lifeline):
+        os.set_inheritable(descriptor, False)
+    threading.Thread(target=_die_with_parent, args=(lifeline,), daemon=True).start()
+    parent = Connection(channel)
+    agents: dict[str, Agent] = {}
+    snapshots: dict[Path, Snapshot] = {}
+    home = Path.cwd()
+    try:
+        sys.path[:] = parent.recv()
+        while True:
+            os.chdir(home)
+            _run(parent.recv(), parent, agents, snapshots)
+    except (EOFError, ConnectionError):
+        _die_with_parent(lifeline)
+
+
+def _run(
+    job: Job, parent: Connection, agents: dict[str, Agent], snapshots: dict[Path, Snapshot]
+) -> None:
+    try:
+        if isinstance(job.agent, str) and job.agent not in agents:
+            agents[job.agent] = load_agent(job.agent)
+        snapshot = _open(job.snapshot, snapshots)
+    except CujbenchError as error:
+        parent.send(Stopped(str(error)))
+        return
+    agent = agents[job.agent] if isinstance(job.agent, str) else job.agent
+    episode = _WatchedEpisode(snapshot, job, parent)
+    parent.send(Started(Episode(snapshot, job.profile, job.budget).end()))
+    try:
+        episode.finish(run_agent(agent, episode, job.model))
+    except CujbenchError as error:
+        episode.finish(Stopped(str(error)))
+
+
+def _open(path: Path, snapshots: dict[Path, Snapshot]) -> Snapshot:
+    """A few snapshots stay open, because loading their tables costs more than most episodes."""
+    if path not in snapshots:
+        while snapshots and (
+            len(snapshots) >= _OPEN_SNAPSHOTS
+            or sum(file.stat().st_size for file in (path, *snapshots)) > _OPEN_BYTES
+        ):
+            snapshots.popitem()[1].close()
+        snapshot = open_snapshot(path)
+        snapshot.verify()  # Or a damaged member would count as the agent's crash.
+        snapshots[path] = snapshot
+    return snapshots[path]
+
+
+def _die_with_parent(lifeline: int) -> None:
+    """The pipe closes however the parent ends. This process leads a group of its own."""
+    os.read(lifeline, 1)
+    os.killpg(os.getpid(), signal.SIGKILL)

@@ -17,6 +17,7 @@ COMMANDS = {
     "export": "export",
     "call": "call",
     "sql": "sql",
+    "audit": "audit",
     "diagnose": "diagnose",
     "run": "run",
     "report": "report",

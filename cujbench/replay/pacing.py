@@ -1,0 +1,90 @@
+"""Keeping a replay in step with its recording, on a machine that may be faster or slower."""
+
+import asyncio
+import math
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from playwright.async_api import BrowserContext, Error
+
+from cujbench.capture.page_state import read_page
+from cujbench.capture.recorder import _QUIET_S as QUIET_S
+from cujbench.capture.recorder import _SETTLE_S as SETTLE_S
+from cujbench.capture.steps import current_page
+from cujbench.replay.clock import set_clock
+from cujbench.replay.compare import Comparison
+from cujbench.replay.responder import Responder
+from cujbench.replay.tape import Tape
+from cujbench.snapshot import Journey, Step
+
+_SLOWER = 3
+_REQUESTS_S = 2.0
+_CATCH_UP_S = 4.0
+
+
+def patient(tape: Tape) -> Journey:
+    """The journey with more time for each step that passed. The one that failed gets no more."""
+    passed = {step.step for step in tape.steps if step.status == "passed"}
+    steps = [
+        step.model_copy(update={"timeout_ms": step.timeout_ms * _SLOWER}) if n in passed else step
+        for n, step in enumerate(tape.journey.steps, start=1)
+    ]
+    return tape.journey.model_copy(update={"steps": tuple(steps)})
+
+
+class Pacer:
+    """The recorder's hooks. `later` has the steps that were read again, with their screenshots."""
+
+    def __init__(
+        self, context: BrowserContext, tape: Tape, responder: Responder, comparison: Comparison
+    ) -> None:
+        self.later: dict[int, tuple[Step, bytes]] = {}
+        self._context, self._tape = context, tape
+        self._responder, self._comparison = responder, comparison
+
+    async def before_step(self, number: int) -> None:
+        recorded = self._tape.steps[number - 1]
+        if recorded.ts:
+            await set_clock(self._context, recorded.ts.timestamp())
+        self._responder.step, self._responder.horizon = number, self._read_at(recorded)
+
+    async def after_step(self, step: Step) -> None:
+        """Give a page that is behind the time to get to where the recorded one was."""
+        recorded, responder = self._tape.steps[step.step - 1], self._responder
+        if step.status != recorded.status:
+            return
+        deadline, behind = time.monotonic() + _REQUESTS_S, responder.awaited()
+        while responder.awaited() and time.monotonic() < deadline:
+            await asyncio.sleep(0.02)
+        if behind:
+            step = await self._read_again(step)
+        deadline = time.monotonic() + _CATCH_UP_S
+        for attempt in range(math.ceil(_CATCH_UP_S / QUIET_S)):
+            if not any(self._comparison.page(recorded, step)) or time.monotonic() > deadline:
+                return
+            if attempt == 2:
+                # The recorded page may have been read later than was thought.
+                responder.horizon = self._tape.began(step.step + 1)
+            await asyncio.sleep(QUIET_S)
+            step = await self._read_again(step)
+
+    def _read_at(self, step: Step) -> float:
+        """The earliest time at which the recorder can have read the page after this step."""
+        if step.ts is None:
+            return math.inf
+        busy = done = step.ts.timestamp() + (step.duration_ms or 0) / 1000
+        for answer in self._tape.answers:
+            if answer.started < busy + QUIET_S:
+                unanswered = answer.reply.ending == "hang" and not answer.reply.status
+                waited = (answer.row.duration_ms or 0) / 1000 if unanswered else 0
+                busy = max(busy, answer.ended + waited)
+        return min(busy + QUIET_S, done + SETTLE_S)
+
+    async def _read_again(self, step: Step) -> Step:
+        with suppress(Error, TimeoutError):  # It is navigating, or stuck: the last reading stands.
+            page = current_page(self._context)
+            state = await asyncio.wait_for(read_page(page), _CATCH_UP_S * _SLOWER)
+            step = replace(step, url=page.url, text=state.text, form=state.form)
+            self.later[step.step] = step, state.screenshot
+        return step

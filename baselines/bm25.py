@@ -14,7 +14,7 @@ from typing import Any
 from baselines.prompt import blocks_only
 from baselines.ranking import rank
 from cujbench.snapshot import Taxonomy
-from cujbench.tools import SUBMIT, Episode
+from cujbench.tools import SUBMIT, Episode, Usage
 
 _K1, _B = 1.5, 0.75
 _FILES_READ = 5
@@ -41,6 +41,7 @@ class Passage:
 
 def diagnose(episode: Episode) -> None:
     """Submit the passages that best match the report."""
+    episode.report(Usage(input_tokens=0, output_tokens=0, cost_usd=0))
     query = episode.alert
     if episode.profile != "alert" and not blocks_only(episode):
         steps = episode.call("get_cuj_report").get("steps", [])

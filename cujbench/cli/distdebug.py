@@ -18,9 +18,10 @@ from cujbench.ingest.distdebug import (
     score_results,
 )
 from cujbench.ingest.distdebug_import import import_bug
-from cujbench.runs.code_tables import code_tables
+from cujbench.runs.code_sections import code_sections
 from cujbench.runs.distdebug_export import export_results
 from cujbench.runs.store import open_run
+from cujbench.runs.text import print_sections
 
 command = typer.Typer(no_args_is_help=True, help="Import, score and export DistDebug-Bench.")
 
@@ -70,7 +71,7 @@ def score(
         if as_json:
             print_json(summary.model_dump())
         else:
-            Console().print(*code_tables([(diagnosis.resolve().name, summary)]))
+            print_sections(list(code_sections([(diagnosis.resolve().name, summary)])), Console())
         return
     gold = read_blocks(blocks / "blocks.json" if blocks.is_dir() else blocks)
     scores = score_diagnosis(gold, diagnosis).model_dump(exclude={"valid"})

@@ -199,3 +199,4 @@ def test_bugs_are_imported_run_exported_and_scored_alike(repos, tmp_path):
     summary = json.loads(cujbench("distdebug", "score", tmp_path, results, "--json").stdout)
     assert summary["metrics"] == pytest.approx(reported["metrics"])
     assert summary["incomplete_bugs"] == ["store-8"]
+    assert "invalid attempts" in cujbench("distdebug", "score", tmp_path, results).stdout

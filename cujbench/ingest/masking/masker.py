@@ -61,6 +61,8 @@ class Masker:
     def _find_typed(self, evidence: Evidence) -> None:
         """Typed passwords come first: they are known as typed, before any encoding."""
         scanner = self._scanner
+        for password in sorted(filter(str.strip, scanner.rules.values)):
+            self._vault.add_typed(password)
         for _, dom in sorted(evidence.doms.items()):
             for hit in scanner.text(dom, "code"):
                 if hit.kind == "typed":
@@ -72,7 +74,7 @@ class Masker:
         for selector, value in (pair for form in forms for pair in form.items()):
             secret = rules.mentions_password(selector) or scanner.rules.masks(selector)
             secret = secret or any(name in f"_{rules.words(selector)}_" for name in known)
-            if secret and isinstance(value, str) and value.strip():
+            if secret and isinstance(value, str) and value.strip(" *\N{BULLET}\N{BLACK CIRCLE}"):
                 self._vault.add_typed(value)
                 self._vault.add(value, scanner.rules.keeps(selector))
         if typed := "|".join(map(re.escape, sorted(self._vault.typed, reverse=True))):

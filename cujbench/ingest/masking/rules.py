@@ -34,11 +34,12 @@ class MaskRules:
     """Names of headers, cookies, parameters, fields or attributes to keep or also to mask.
 
     A name may have `*`, and case and separators do not matter. `/…/` in `mask` is a regular
-    expression for the values themselves.
+    expression for the values themselves. `values` are passwords that are known to have been typed.
     """
 
     keep: tuple[str, ...] = ()
     mask: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         try:

@@ -28,6 +28,7 @@ _PARAMETER = re.compile(r"""[^\s&"<>#\\]+""")
 _NESTED_PARAMETER = re.compile(r"""(?:(?!%26)[^\s&"'<>#\\])+""")
 _REST_OF_LINE = re.compile(r"""[^\r\n"'\\]+""")
 _SCHEME = re.compile(r"(Bearer|Basic|Token|Digest|Negotiate|NTLM|ApiKey|OAuth|DPoP|AWS\S*) +", re.I)
+_BASIC = re.compile(r"\w+ +[A-Za-z0-9+/]+=*")
 _COOKIE = re.compile(r"""(?:^|[;\n,] ?)\s*([^\s=;,]+)="?([^\s;"]*)(?<!,)""")
 _COOKIE_ATTRIBUTES = {"path", "domain", "expires", "max-age", "samesite", "priority"}
 _FORMS = re.compile(
@@ -134,9 +135,16 @@ class Scanner:
         if not pair[2] and (name.endswith("cookie") and pair[3] == ":"):
             return _REST_OF_LINE.match(text, start)
         scheme = _SCHEME.match(text, start)
+        if scheme and scheme[1].lower() == "basic":
+            return _BASIC.match(text, start)
         whole = pair[3] == "=" and mode == "sent" and (in_url or not pair.start())
         value = (_PARAMETER if whole else _BARE).match(text, scheme.end() if scheme else start)
-        if value and pair[3] == ":" and not scheme and not self.rules.adds(pair[1]):
+        if (
+            value
+            and pair[3] == ":"
+            and not (scheme and name.endswith("ation"))
+            and not self.rules.adds(pair[1])
+        ):
             password = rules.mentions_password(name) and (pair[2] or pair[0][-1] != ":")
             return value if password or rules.is_random(value[0], 8) else None
         return value

@@ -5,5 +5,5 @@ template: edge-unauthorized
 split: dev
 expect: {fails_at: Open the order history}
 faults:
-  - edge: {url: /api/orders, error: 401}
+  - edge: {url: /api/orders, error: 401, error_body: {error: unauthorized, message: Please sign in to see your orders.}}
     knowable_from: full

@@ -1,6 +1,7 @@
 # Changes that break nothing, alone or together. No edit touches a line that a scenario patches.
 least: 4
 most: 5
+edits: 4
 changes:
   - message: Tidy the page handler
     patch:

@@ -3,7 +3,7 @@ url: https://shop.example
 steps:
   - name: Open the shop
     goto: /
-    expect: [{text: "€89.00", in: "[data-sku=lamp]"}, {text: USD, in: "#currency"}]
+    expect: [{text: "€89.00", in: "[data-sku=lamp]"}, {count: 4, in: "#currency option"}]
     timeout_ms: 10000
   - name: Switch to dollars
     select: {"#currency": USD}

@@ -2,11 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cujbench.grading.code_categories import ANCHOR, DISTANCE, categorize
+from cujbench.grading.code_categories import ANCHOR, DISTANCE, categorize, snapshot_categories
 from cujbench.grading.code_scores import CodeScores, name_parts, score_blocks, score_code
 from cujbench.grading.code_summary import bootstrap, summarize_code
 from cujbench.grading.labels import CausalBlock, Cause, Injection, Label
+from cujbench.snapshot import Evidence, Log
 from cujbench.tools import Block, Diagnosis
+from tests.incident import at
 
 
 def span(start, end, file="app/cart.py", function=""):
@@ -183,3 +185,15 @@ def test_the_published_bootstrap_resamples_bugs():
 def test_reports_fall_into_the_published_categories(report, anchor, distance):
     gold = [span(1, 2, "src/org/db/core/Ledger.java", "Ledger.settleAll")]
     assert categorize(report, gold) == {ANCHOR: anchor, DISTANCE: distance}
+
+
+def test_a_captured_crash_is_the_innermost_frame_of_the_app_after_the_onset(frozen):
+    def crash(seconds, *files):
+        frames = "".join(f'  File "{file}", line 1, in f\n' for file in files)
+        stack = {"exception.stacktrace": f"Traceback (most recent call last):\n{frames}"}
+        return Log(ts=at(seconds), service="a", severity="ERROR", body="failed", attributes=stack)
+
+    logs = [crash(1, "old/noise.py"), crash(9, "web/main.py", "app/cart.py", "/site-packages/x.py")]
+    snapshot = frozen(Evidence(alert="Wrong total", onset=at(5), logs=logs))
+    assert snapshot_categories(snapshot, [span(1, 2)]) == {ANCHOR: "opaque", DISTANCE: "co_located"}
+    assert snapshot_categories(snapshot, []) == {}

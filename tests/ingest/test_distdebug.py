@@ -35,11 +35,16 @@ REPORT = {
 }
 
 
-def git(clone, *arguments):
+def git(clone, *arguments, stdin=b""):
     env = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1", "HOME": str(clone)}
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     done = subprocess.run(
-        ["git", *identity, *arguments], cwd=clone, env=env, check=True, capture_output=True
+        ["git", *identity, *arguments],
+        cwd=clone,
+        env=env,
+        input=stdin,
+        check=True,
+        capture_output=True,
     )
     return done.stdout.decode().strip()
 
@@ -134,6 +139,17 @@ def test_a_missing_revision_is_named_and_nothing_is_written(repos, tmp_path, rev
     with pytest.raises(CujbenchError, match="has no revision"):
         import_bug(bug, repos, tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_path_that_escapes_the_tree_is_left_out(repos, tmp_path):
+    clone = repos / "store"
+    server = git(clone, "rev-parse", "v1:server")
+    entries = f"040000 tree {server}\t..\n040000 tree {server}\tserver\n"
+    commit = git(clone, "commit-tree", "-m", "Odd", git(clone, "mktree", stdin=entries.encode()))
+    bug = read_bug(make_bug(tmp_path, **{"branch ": commit}))
+    imported = import_bug(bug, repos, tmp_path / "out")
+    assert imported.notes == ("left out unsafe paths: ../lease/lessor.go, ../wal/wal.go",)
+    assert imported.files == 2
 
 
 def test_a_missing_clone_says_where_it_belongs(tmp_path):

@@ -27,6 +27,7 @@ COMMANDS = {
     "view": "view",
     "capture": "capture",
     "import": "import_",
+    "label": "label",
     "serve": "serve",
     "mcp": "mcp",
     "distdebug": "distdebug",

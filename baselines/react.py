@@ -1,9 +1,8 @@
 """`react`: a model investigates with the profile's tools, turn by turn."""
 
+import time
+
 from baselines import prompt
-from baselines.llm import spending
-from baselines.llm.conversation import BYTES_PER_TOKEN, Conversation, Note
-from baselines.llm.loop import converse
 from cujbench.tools import Episode
 from cujbench.tools.agent import Estimate, ModelSettings, describe
 
@@ -13,17 +12,25 @@ _LIKELY_RESULT_TOKENS = 4000
 _LIKELY_REPLY_TOKENS = 300
 
 
-def _opening(episode: Episode, model: ModelSettings) -> list[Note]:
-    return [Note(f"{prompt.task(episode, model)}\n\n{prompt.limits(episode, model)}")]
+def _opening(episode: Episode, model: ModelSettings) -> str:
+    return f"{prompt.task(episode, model)}\n\n{prompt.limits(episode, model)}"
 
 
 def _estimate(episode: Episode, model: ModelSettings) -> Estimate:
-    first = Conversation(_opening(episode, model), episode.tools).size // BYTES_PER_TOKEN
+    from baselines.llm.conversation import BYTES_PER_TOKEN, Conversation, Note
+    from baselines.llm.spending import estimate
+
+    first = Conversation([Note(_opening(episode, model))], episode.tools).size // BYTES_PER_TOKEN
     turns = min(_LIKELY_TURNS, model.max_turns) if len(episode.tools) > 1 else 1
     inputs = [min(first + n * _LIKELY_RESULT_TOKENS, model.context_tokens) for n in range(turns)]
-    return spending.estimate(model, inputs, _LIKELY_REPLY_TOKENS, model.max_turns, model.max_tokens)
+    return estimate(model, inputs, _LIKELY_REPLY_TOKENS, model.max_turns, model.max_tokens)
 
 
 @describe(version="1", estimate=_estimate)
 async def diagnose(episode: Episode, model: ModelSettings) -> None:
-    await converse(episode, model, _opening(episode, model), model.max_turns, explore=True)
+    started = time.monotonic()
+    from baselines.llm.conversation import Note
+    from baselines.llm.loop import converse
+
+    opening = [Note(_opening(episode, model))]
+    await converse(episode, model, opening, turns=model.max_turns, explore=True, started=started)

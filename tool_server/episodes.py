@@ -29,9 +29,9 @@ log = logging.getLogger(__name__)
 class Identity(Model):
     """Who plays an episode, as a run's report will name it."""
 
-    agent: str = Field("external", min_length=1, max_length=100)
-    version: str | None = Field(None, max_length=100)
-    model: str | None = Field(None, max_length=200)
+    agent: str = Field(default="external", min_length=1, max_length=100)
+    version: str | None = Field(default=None, max_length=100)
+    model: str | None = Field(default=None, max_length=200)
 
 
 class Recorder(Protocol):

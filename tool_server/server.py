@@ -26,7 +26,7 @@ def listen(host: str = "127.0.0.1", port: int = 0, token: str | None = None) -> 
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CujbenchError(f"port {port} is already in use: choose another --port") from None
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown host"
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
         raise CujbenchError(f"cannot listen on {host} port {port}: {reason}") from None
     # Connections inherit this. Without it, each answer waits 40 ms between headers and body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

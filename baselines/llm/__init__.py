@@ -1,4 +1,7 @@
-"""What `react` and `retrieval` share: the loop, the conversation, the provider and the bill."""
+"""What `react` and `retrieval` share: the loop, the conversation, the provider and the bill.
+
+It takes seconds to import, so the agents do that only once they are run or priced.
+"""
 
 from importlib.util import find_spec
 

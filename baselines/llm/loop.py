@@ -16,16 +16,25 @@ from cujbench.tools.content import split_image
 
 
 async def converse(
-    episode: Episode, settings: ModelSettings, opening: list[Note], turns: int, explore: bool
+    episode: Episode,
+    settings: ModelSettings,
+    opening: list[Note],
+    *,
+    turns: int,
+    explore: bool,
+    started: float,
 ) -> None:
-    """Let the model take up to `turns` turns. Unless it may `explore`, it can only submit."""
+    """Let the model take up to `turns` turns. Unless it may `explore`, it can only submit.
+
+    `started` is when the episode began, by `time.monotonic`.
+    """
     meter = Meter(episode, settings)
     submit_only = [tool for tool in episode.tools if tool["name"] == SUBMIT]
     conversation = Conversation(opening, episode.tools if explore else submit_only, settings.images)
     calls_left = episode.budget
 
     async with connect(settings) as model:
-        provider = Provider(model, meter, cache=explore)
+        provider = Provider(model, meter, started, cache=explore)
         for turn in range(1, turns + 1):
             conversation.fit(provider.room)
             no_room_for_two = meter.passed_limit(conversation.most_tokens, requests=2)

@@ -63,14 +63,14 @@ def context_bytes(settings: ModelSettings, window: int | None = None) -> int:
 class Provider:
     """A model for the length of one episode."""
 
-    def __init__(self, model: Model, meter: Meter, cache: bool) -> None:
+    def __init__(self, model: Model, meter: Meter, started: float, cache: bool) -> None:
         self.room = context_bytes(meter.model, model.context_window)
         self._model = model
         self._meter = meter
         self._settings = settings = meter.model
         # At a flat price, or behind a base URL, nobody knows what the cache costs.
         self._cache = cache and settings.input_price is None and not settings.base_url
-        self._deadline = time.monotonic() + settings.max_seconds
+        self._deadline = started + settings.max_seconds
         self._waited = 0.0
         self._answered = False
         self._can_force = True
@@ -166,10 +166,17 @@ class Provider:
 
 
 def _definition(tool: dict[str, Any]) -> ToolDefinition:
+    # llama.cpp unrolls a size limit into its grammar, and drops the whole grammar when that grows
+    # too large. The episode checks these limits anyway.
+    schema = tool["input_schema"]
+    properties = {
+        name: {key: value for key, value in field.items() if key not in ("maxLength", "maxItems")}
+        for name, field in schema["properties"].items()
+    }
     return ToolDefinition(
         name=tool["name"],
         description=tool["description"],
-        parameters_json_schema=tool["input_schema"],
+        parameters_json_schema=schema | {"properties": properties},
         strict=False,
     )
 

@@ -58,7 +58,7 @@ def estimate(
 class Meter:
     """Lets a request through only if its worst case fits, and reports the totals to the episode.
 
-    A request whose usage never came counts at its worst case, and makes the totals unknown.
+    A request whose usage never came is charged at its worst case, and makes the tokens unknown.
     """
 
     episode: Episode
@@ -113,9 +113,9 @@ class Meter:
         return worst_cost(self.model, input_tokens, self.model.max_output_tokens) or 0
 
     def _report(self) -> None:
-        known = Usage(
-            input_tokens=self.input_tokens,
-            output_tokens=self.output_tokens,
+        usage = Usage(
+            input_tokens=self.input_tokens if self.measured else None,
+            output_tokens=self.output_tokens if self.measured else None,
             cost_usd=self.dollars if self._priced else None,
         )
-        self.episode.report(known if self.measured else Usage())
+        self.episode.report(usage)

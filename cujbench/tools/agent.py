@@ -1,8 +1,10 @@
 """What an agent is: a function of an episode, and of model settings if it asks for them."""
 
 import inspect
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from pydantic import Field
@@ -114,5 +116,7 @@ def run_agent(agent: Agent, episode: Episode, model: ModelSettings | None = None
     except TimeoutError as error:
         return episode.end("timeout", str(error))
     except (Exception, SystemExit) as error:
-        return episode.end("crashed", f"{type(error).__name__}: {error}")
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(frame.filename).name}:{frame.lineno}"
+        return episode.end("crashed", f"{type(error).__name__}: {error} ({where})")
     return episode.end()

@@ -10,7 +10,9 @@ from baselines import react, retrieval
 from baselines.llm.conversation import Conversation, Note
 from cujbench.tools import SUBMIT, Episode
 from cujbench.tools.agent import ModelSettings, StopRun, agent_info
-from tests.baselines.scripted import SUBMITS, Failure, Reply, call
+from tests.baselines.scripted import KEY, SUBMITS, Failure, Reply, call
+from tests.incident import cujbench
+from tests.tool_server.served import add_labelled
 
 both = pytest.mark.parametrize(
     "agent", [react.diagnose, retrieval.diagnose], ids=["react", "retrieval"]
@@ -76,9 +78,10 @@ def test_a_slow_model_times_out_and_a_silent_one_did_not_run(chat, incident):
     assert chat.play(react.diagnose, incident, script, "alert", max_seconds=4).ending == "timeout"
 
 
-def test_a_lost_answer_is_retried_and_makes_the_cost_unknown(chat, incident):
-    record = chat.play(react.diagnose, incident, [Failure(0), SUBMITS])
-    assert (record.ending, record.usage.cost_usd) == ("submitted", None)
+def test_a_lost_answer_is_retried_and_charged_at_its_worst(chat, incident):
+    record = chat.play(react.diagnose, incident, [Failure(0), SUBMITS], **PRICES)
+    assert (record.ending, record.usage.input_tokens) == ("submitted", None)
+    assert record.usage.cost_usd > (len(chat.said(0)) + 4096 + 1100) * 10 / 1e6
 
 
 def dearest(request):
@@ -127,3 +130,18 @@ def test_evidence_is_cut_to_fit_and_keeps_its_beginning(pieces, spare):
     assert conversation.fit(size) == (before > size)
     assert conversation.size <= size
     assert all(note.text[:20] == text[:20] for note, text in zip(notes, texts, strict=True))
+
+
+def test_a_runs_cap_holds_across_workers_and_no_key_is_stored(chat, incident, tmp_path):
+    chat.script = [Reply(SUBMITS.calls, usage=(2000, 500))]
+    ran = cujbench(
+        *("run", "--agent", "react", "--agent", "retrieval", "--profile", "alert", "--json"),
+        *("--model", "local", "--base-url", chat.url, "--max-output-tokens", 500),
+        *("--input-price", 10, "--output-price", 10, "--max-cost", 0.2, "--attempts", 10),
+        *("--jobs", 2, "--corpus", add_labelled(tmp_path / "corpus", incident)),
+        *("--out", tmp_path / "run"),
+    )
+    assert "Stopped early" in ran.stderr
+    assert 0.1 < len(chat.requests) * 0.025 <= 0.2
+    assert all(cell["exact"] == 1 for cell in json.loads(ran.stdout)["cells"])
+    assert not any(KEY in file.read_text() for file in (tmp_path / "run").rglob("*.json"))

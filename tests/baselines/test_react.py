@@ -123,6 +123,12 @@ def test_a_context_that_the_provider_finds_full_is_shrunk(provider, incident):
     assert provider.said(-1).count(prompt.CUT) == 3
 
 
+def test_schemas_carry_no_size_limits_which_break_a_local_servers_grammar(chat, incident):
+    chat.play(diagnose, incident, [SUBMITS], "alert")
+    assert "maxLength" in json.dumps(Episode(incident, "alert").tools)
+    assert "maxLength" not in json.dumps(chat.requests[0]["tools"])
+
+
 def test_source_alone_is_answered_with_blocks(provider, frozen):
     snapshot = frozen(Evidence(alert="Totals are off.", source={"a.py": b"total = 1 - 1\n"}))
     block = {"file": "a.py", "start_line": 1, "end_line": 1}
@@ -137,4 +143,5 @@ def test_an_unknown_price_or_usage_is_not_zero(chat, incident):
     record = chat.play(diagnose, incident, [SUBMITS], name="local:8b")
     assert chat.requests[0]["model"] == "local:8b"
     assert record.usage == Usage(input_tokens=1000, output_tokens=100)
-    assert chat.play(diagnose, incident, [Reply(SUBMITS.calls, usage=None)]).usage == Usage()
+    silent = Reply(SUBMITS.calls, usage=None)
+    assert chat.play(diagnose, incident, [silent], name="local:8b").usage == Usage()

@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from cujbench.cli.output import printable
 from cujbench.errors import CujbenchError
 from cujbench.files import read_yaml
 from cujbench.ingest.importer import ImportOptions, import_inputs
@@ -79,7 +80,7 @@ def command(
     if taxonomy:
         print(f"Taxonomy: {taxonomy}")
     for summary in summaries:
-        print("\n".join(summary.lines()), end="\n\n" if per_test else "\n")
+        print(printable("\n".join(summary.lines())), end="\n\n" if per_test else "\n")
 
 
 def _parsed(option: str, parse: Callable[[str], T], text: str) -> T:

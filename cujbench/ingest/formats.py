@@ -24,6 +24,7 @@ class Har:
 Item = Span | Log | MetricPoint | Har | Recording | Screenshot
 Reading = tuple[str, Iterable[Item]]
 LOG = "log"
+MAX_LOG_LINE = 8 * 2**20
 
 # The name of each format of JSON, how to know a document of it, and how to read one.
 _JSON_FORMATS: tuple[tuple[str, Callable[[Any], bool], Callable[[Any], Iterable[Item]]], ...] = (
@@ -69,7 +70,8 @@ def read(source: Input, stream: IO[bytes]) -> Reading:
         return _read_json(source, stream, text)
     if _LOG_SUFFIX.search(source.name) or logs.is_log_text(text):
         return _read_log(source, stream)
-    raise UnknownFormat(source.path, f"{_UNKNOWN} (name a log without times *.log)")
+    hint = " (if it is a log, name it *.log)" if source.named else ""
+    raise UnknownFormat(source.path, _UNKNOWN + hint)
 
 
 def _read_zip(source: Input, stream: IO[bytes]) -> Reading:
@@ -153,12 +155,15 @@ def _documents(stream: IO[bytes]) -> Iterator[Any]:
 def _read_log(source: Input, stream: IO[bytes]) -> Reading:
     stream.seek(0)
     # A log holds whatever bytes its program was sent, so one bad byte must not refuse it.
-    lines = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="backslashreplace")
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="backslashreplace")
+    lines = iter(lambda: text.readline(MAX_LOG_LINE + 1), "")
     return LOG, logs.logs_from_lines(_whole_lines(lines), _service(source))
 
 
 def _whole_lines(lines: Iterable[str]) -> Iterator[str]:
     for number, line in enumerate(lines, start=1):
+        if len(line) > MAX_LOG_LINE:
+            raise ValueError(f"line {number} is past the limit of {MAX_LOG_LINE // 2**20} MiB")
         if line.startswith('{"') and not line.endswith("\n"):
             try:
                 json.loads(line)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+import duckdb
+
 from cujbench.errors import CujbenchError
 from cujbench.ingest.changes import read_changes
 from cujbench.ingest.collect import Collected
@@ -52,7 +54,12 @@ def import_inputs(inputs: Sequence[Input], out: Path, options: ImportOptions) ->
         _check(collected, out)
         evidence, joins = _evidence(given, collected, options)
         masker = Masker(options.masking) if options.masking else None
-        manifest = freeze(masker.apply(evidence) if masker else evidence, out)
+        try:
+            manifest = freeze(masker.apply(evidence) if masker else evidence, out)
+        except (duckdb.DataError, duckdb.InvalidInputException, RecursionError) as error:
+            names = ", ".join(str(file.path) for file in collected.read[:5])
+            reason = f"a record holds a value that fits no column ({str(error)[:300]})"
+            raise CujbenchError(f"cannot import {names}: {reason}") from None
         return Summary(
             path=out,
             manifest=manifest,
@@ -82,7 +89,7 @@ def _evidence(given: Evidence, found: Collected, options: ImportOptions) -> tupl
     changed = {change.service for change in given.changes or () if change.service}
     taxonomy = options.taxonomy or derive_taxonomy(
         found.services | changed,
-        joins.requests if evidence.har or evidence.steps else None,
+        joins.requests if evidence.har or evidence.steps or evidence.screenshots else None,
         dependencies=found.dependencies,
         answered_by=joins.services,
     )

@@ -36,7 +36,7 @@ def _span(span: Json, process: Json) -> Span:
     trace_id = required_id(span["traceID"], 32)
     tags, resource = _tags(span.get("tags")), _tags(process.get("tags"))
     references = sorted(span.get("references") or (), key=lambda r: r["refType"] != "CHILD_OF")
-    links = [
+    links: list[Json] = [
         {"trace_id": hex_id(r["traceID"], 32), "span_id": hex_id(r["spanID"], 16), "attributes": {}}
         for r in references
     ]
@@ -47,7 +47,7 @@ def _span(span: Json, process: Json) -> Span:
         ts=from_micros(int(span["startTime"])),
         trace_id=trace_id,
         span_id=required_id(span["spanID"], 16),
-        parent_span_id=str(parent["span_id"]) if parent else hex_id(span.get("parentSpanID"), 16),
+        parent_span_id=parent["span_id"] if parent else hex_id(span.get("parentSpanID"), 16),
         service=process.get("serviceName") or UNNAMED,
         name=span.get("operationName") or "",
         kind=kind,

@@ -180,7 +180,7 @@ class _Trace:
         names = [_title(twin) or _title(call) or f"{call['class']}.{call['method']}"]
         for _ in range(20):
             twin = self._runner.get(twin.get("parentId", ""), {})
-            if twin.get("callId", "").startswith("test.step"):
+            if twin.get("method") == "test.step" or "test.step" in twin.get("callId", ""):
                 names.insert(0, _title(twin))
         return " > ".join(names)
 
@@ -210,7 +210,8 @@ def _member(holder: Json, prefix: str) -> str:
 
 
 def _title(call: Json) -> str:
-    return str(call.get("title") or call.get("apiName") or "")
+    parts = call.get("title") or call.get("apiName"), call.get("subtitle")
+    return " ".join(filter(None, parts))
 
 
 def _action(method: str, params: Json) -> str:

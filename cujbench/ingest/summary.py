@@ -75,7 +75,7 @@ def abilities(evidence: Evidence, browser_spans: bool) -> list[Ability]:
     bodies = any(request.body_state == "complete" for request in evidence.requests or ())
     needs = (
         ("diagnose, view, query_sql", True, ""),
-        ("get_cuj_report", evidence.steps, "no steps (give a Playwright trace)"),
+        ("get_cuj_report's steps", evidence.steps, "no steps (give a Playwright trace)"),
         ("view_screenshot", evidence.screenshots, "no screenshots"),
         ("get_dom_snapshot", evidence.doms, "no DOM (give a Playwright trace with snapshots)"),
         (

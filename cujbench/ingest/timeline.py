@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from dataclasses import replace
 from datetime import datetime
-from typing import Literal
 
 from cujbench.ingest.collect import Collected
 from cujbench.ingest.har import merge_hars, requests_from_har
@@ -68,10 +67,13 @@ def _steps(collected: Collected) -> tuple[list[Step], dict[int, bytes], dict[int
             screenshots[failed] = shot.webp
             continue
         number = len(steps) + 1
-        status: Literal["failed", "passed"] = "failed" if "test-failed" in shot.name else "passed"
-        steps.append(Step(step=number, name=shot.name, status=status, action="screenshot"))
+        steps.append(Step(step=number, name=shot.name, status="passed", action="screenshot"))
         screenshots[number] = shot.webp
-    return steps, screenshots, doms
+        if shot.name.startswith("test-failed-"):
+            steps[-1] = replace(steps[-1], status="failed")
+    # Pictures alone say nothing of how a journey went, and must not read as one that passed.
+    known = recordings or any(step.status == "failed" for step in steps)
+    return steps if known else [], screenshots, doms
 
 
 def _natural(name: str) -> str:

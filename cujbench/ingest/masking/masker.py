@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 
@@ -77,7 +77,7 @@ class Masker:
             if secret and isinstance(value, str) and value.strip(" *\N{BULLET}\N{BLACK CIRCLE}"):
                 self._vault.add_typed(value)
                 self._vault.add(value, scanner.rules.keeps(selector))
-        if typed := "|".join(map(re.escape, sorted(self._vault.typed, reverse=True))):
+        if typed := "|".join(map(re.escape, self._vault.typed_spellings())):
             # A short password is replaced only where it is a whole value, and never as a name.
             before = r"""(?:^|(?<=["'=]))(?<!name=")(?<!type=")(?<!name=)(?<!type=)"""
             self._typed = re.compile(rf"""{before}(?:{typed})(?=$|&|["'](?!\s*:))""")
@@ -130,7 +130,7 @@ class Masker:
         resource, masked_resource = None, None
         for row in rows:
             changed = {}
-            for column in _columns(type(row)):
+            for column in _columns(type(row).__name__):
                 if not (value := getattr(row, column)):
                     continue
                 if column == "resource":
@@ -213,11 +213,10 @@ class Masker:
 
 
 @cache
-def _columns(row: Any) -> list[str]:
-    """The columns that can hold text."""
-    kinds = next(table.columns for table in TABLES.values() if table.row is row)
-    names = [field.name for field in fields(row)]
-    return [n for n in names if n not in _FIXED and kinds[n] in ("VARCHAR", "JSON")]
+def _columns(row: str) -> list[str]:
+    """The columns that can hold text, in the table of this type of row."""
+    kinds = next(table.columns for table in TABLES.values() if table.row.__name__ == row)
+    return [n for n, kind in kinds.items() if n not in _FIXED and kind in ("VARCHAR", "JSON")]
 
 
 def _encodable(text: str) -> str:

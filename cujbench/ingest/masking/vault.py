@@ -51,7 +51,7 @@ class Vault:
     """Secrets are added and kept first. After `seal`, their spellings are found in any text."""
 
     def __init__(self) -> None:
-        self.typed: set[str] = set()
+        self._typed: set[str] = set()
         self._placeholders: dict[str, str] = {}
         self._used: set[str] = set()
         self._kept: set[str] = set()
@@ -64,7 +64,7 @@ class Vault:
 
     def add_typed(self, value: str) -> None:
         """Add what a person typed, which is not encoded whatever it looks like."""
-        self.typed.add(value)
+        self._typed.add(value)
         self._add(value)
 
     def add(self, spelling: str, keep: bool = False) -> str:
@@ -89,11 +89,16 @@ class Vault:
                 self.add(user, keep)
         return self.add(spelling, keep)
 
+    def typed_spellings(self) -> list[str]:
+        """The longest come first."""
+        typed = (s for s, (value, _) in self._spellings.items() if value in self._typed and s)
+        return sorted(typed, key=len, reverse=True)
+
     def seal(self) -> None:
         everywhere = {
             value
             for value in self._placeholders.keys() - self._kept
-            if is_distinctive(value, value in self.typed)
+            if is_distinctive(value, value in self._typed)
         }
         spellings = [s for s, (value, _) in self._spellings.items() if value in everywhere]
         if spellings:

@@ -135,8 +135,8 @@ def _show_forecast(plan: Plan, out: Path | None, as_json: bool) -> None:
     rows = []
     for f in forecasts:
         tokens = total([f.input_tokens, f.output_tokens])
-        texts = (f"{f.episodes:,}", "unknown" if tokens is None else f"{tokens:,.0f}")
-        texts += (dollars(f.cost_usd), dollars(f.ceiling_usd))
+        texts = [f"{f.episodes:,}", "unknown" if tokens is None else f"{tokens:,.0f}"]
+        texts += [dollars(f.cost_usd), dollars(f.ceiling_usd)]
         rows.append(Row(f.cell.name, tuple(map(Figure, texts))))
     limit = "" if ceiling is None else f", and at most {dollars(ceiling)}"
     before = f" Already spent: {dollars(spent)}." if spent else ""

@@ -148,7 +148,7 @@ def _csv_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
         raise CujbenchError(f"{path} needs a header such as: snapshot,{','.join(FIELDS)}")
     above, delimiter = text.count("\n", 0, found.start()), max(",;\t", key=found[0].count)
     body = io.StringIO(text[found.start() :])
-    reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         header = [_key(name) for name in next(reader)]
         if twice := [name for name in filter(None, header) if header.count(name) > 1]:

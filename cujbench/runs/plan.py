@@ -11,6 +11,7 @@ from typing import Any
 from cujbench.errors import CujbenchError
 from cujbench.runs.corpus import Scenario
 from cujbench.runs.loading import agent_name, agent_version, files_digest, load_agent
+from cujbench.runs.secrets import scrub
 from cujbench.runs.store import Cell, Run, digest
 from cujbench.runs.worker import Job
 from cujbench.snapshot import open_snapshot
@@ -19,6 +20,7 @@ from cujbench.tools.agent import Agent, Estimate, ModelSettings, agent_info, tak
 
 # An agent that keeps its own time gets this long to end in good order before it is killed.
 _GRACE_SECONDS = 10
+_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".jar")
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Contestant:
 
     def job(self, snapshot: Path, profile: str, allowance: float | None = None) -> Job:
         model = self.model and self.model.model_copy(update={"allowance_usd": allowance})
-        return Job(self.source, model, snapshot, profile, self.budget)
+        return Job(self.source, self.version, model, snapshot, profile, self.budget)
 
     def cell(self, profile: str, planned: dict[str, int]) -> Cell:
         settings: dict[str, Any] = {"call_budget": self.budget, "timeout": float(self.timeout)}
@@ -48,6 +50,10 @@ class Contestant:
             settings |= self.model.model_dump(mode="json", exclude={"name", "max_seconds"})
         if self.command:
             settings["command"] = self.command
+        # The stored text hides whatever might be a key, which must not hide a change.
+        for name in ("command", "base_url"):
+            if settings.get(name):
+                settings[f"{name}_digest"] = digest(scrub(settings[name]))[:12]
         return Cell(
             agent=self.name,
             model=self.model.name if self.model else None,
@@ -109,12 +115,9 @@ def python_contestants(
 def command_contestant(
     name: str, command: str, agent: Agent, budget: int, timeout: float
 ) -> Contestant:
-    """Its version is a digest of the files that the command line names."""
-    try:
-        words = shlex.split(command)
-    except ValueError as error:
-        raise CujbenchError(f"--agent-command cannot be read: {error}") from None
-    files = [Path(word) for word in words if len(word) < 255 and Path(word).is_file()]
+    """Its version is a digest of the scripts that the command line names."""
+    named = (Path(word) for word in shlex.split(command) if len(word.encode()) < 255)
+    files = [path for path in named if path.suffix in _SCRIPTS and path.is_file()]
     version = files_digest(files) if files else None
     return Contestant(name, agent, agent, version, budget, timeout, command=command)
 

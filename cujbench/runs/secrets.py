@@ -9,7 +9,10 @@ MASK = "[redacted]"
 _SHORTEST = 8  # Shorter values, such as "none" or "1", would be found in ordinary text.
 
 _WORDS = r"(?:key|apikey|token|secret|password|passwd|credentials?|auth|authorization|sig)"
-_SECRET_NAME = re.compile(rf"(?:^|_){_WORDS}(?:_|$)", re.IGNORECASE)
+_SECRET_NAME = re.compile(rf"(?i)(?:(?:^|_){_WORDS}|password|secret|token|apikey)$")
+_LIKELY_NAME = re.compile(rf"(?i)(?:^|_){_WORDS}_")  # API_KEY_2, but also AUTH_MODE.
+_OPAQUE = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{16,}")
+_FILE = re.compile(r"(?<!\S)[~.]*/\S+")
 # Each pattern's last group is the secret.
 _IN_URL = re.compile(r"(://)([^/\s@]+)(?=@)")
 _IN_TEXT = (
@@ -33,7 +36,11 @@ class Secrets:
 
     def __init__(self, given: Iterable[str] = ()) -> None:
         values = {v for name, v in os.environ.items() if _SECRET_NAME.search(name)}
-        inside = {m[2] for text in given for p in _IN_TEXT for m in p.finditer(text)}
+        values |= {v for n, v in os.environ.items() if _LIKELY_NAME.search(n) and len(v) >= 16}
+        inside = set()
+        for text in given:
+            inside |= {match[2] for pattern in _IN_TEXT for match in pattern.finditer(text)}
+            inside |= set(_OPAQUE.findall(_FILE.sub("", text)))
         inside |= {m[2] for value in os.environ.values() for m in _IN_URL.finditer(value)}
         values |= inside | {value.partition(":")[2] for value in inside}
         known = {value.strip() for value in values if len(value.strip()) >= _SHORTEST}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from cujbench.errors import CujbenchError
-from cujbench.runs.loading import load_agent
+from cujbench.runs.loading import agent_version, load_agent
 from cujbench.snapshot import Snapshot, open_snapshot
 from cujbench.tools import Call, Diagnosis, Episode, EpisodeRecord, Usage
 from cujbench.tools.agent import Agent, ModelSettings, run_agent
@@ -27,6 +27,7 @@ class Job:
     """One episode to run. `agent` is a spec to load, or a callable that can be pickled."""
 
     agent: str | Agent
+    version: str | None
     model: ModelSettings | None
     snapshot: Path
     profile: str
@@ -116,6 +117,8 @@ def _run(
 ) -> None:
     try:
         if isinstance(job.agent, str) and job.agent not in agents:
+            if agent_version(job.agent) != job.version:
+                raise CujbenchError(f"the source of {job.agent} changed while it was being run")
             agents[job.agent] = load_agent(job.agent)
         snapshot = _open(job.snapshot, snapshots)
     except CujbenchError as error:

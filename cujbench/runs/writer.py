@@ -40,7 +40,9 @@ class RunWriter:
         if path.is_file() or (any(path.glob("[!.]*")) and not is_run(path)):
             raise CujbenchError(f"{path} holds something that is not a run: choose a new folder")
         self.path = path
+        self._shared = shared
         self._secrets = Secrets(secrets)
+        self._cells: dict[str, Cell | None] = {}
         self._labels = dict(Run(path).labels) if is_run(path) else {}
         path.mkdir(parents=True, exist_ok=True)
         self._lock = (path / ".lock").open("w")
@@ -72,7 +74,7 @@ class RunWriter:
 
     def save(self, cell: Cell, attempt: int, record: EpisodeRecord, **facts: Any) -> None:
         """Store an episode of a cell that was added. `facts` are fields of StoredEpisode."""
-        cell = Run(self.path).stored(cell) or cell
+        cell = self._stored(cell) or cell
         if record.agent_version and record.ending != "not_run":
             cell = self.with_version(cell, record.agent_version)
             self._write_cell(cell)
@@ -117,7 +119,7 @@ class RunWriter:
         """The cell as it would be stored. Raises CujbenchError if it differs from the run's."""
         settings = {k: scrub(v) if isinstance(v, str) else v for k, v in cell.settings.items()}
         cell = cell.model_copy(update={"settings": self._secrets.remove(settings)})
-        stored = Run(self.path).stored(cell)
+        stored = self._stored(cell)
         if stored is None:
             return cell
         if changes := _changes(stored, cell):
@@ -135,9 +137,15 @@ class RunWriter:
         return any(e.record.ending != "not_run" for e in Run(self.path).episodes(cell))
 
     def _write_cell(self, cell: Cell) -> None:
-        if Run(self.path).stored(cell) != cell:
+        if self._stored(cell) != cell:
             text = cell.model_dump_json(indent=1) + "\n"
             write_text(cell_folder(self.path, cell) / CELL_FILE, text)
+            self._cells[cell.id] = cell
+
+    def _stored(self, cell: Cell) -> Cell | None:
+        if self._shared or cell.id not in self._cells:
+            self._cells[cell.id] = Run(self.path).stored(cell)
+        return self._cells[cell.id]
 
 
 def _changes(stored: Cell, new: Cell) -> list[str]:

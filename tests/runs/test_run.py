@@ -1,0 +1,210 @@
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from cujbench.errors import CujbenchError
+from cujbench.runs import open_run
+from cujbench.runs.writer import RunWriter
+from tests.incident import cujbench
+from tests.runs.scenarios import AGENTS, agent, cases
+
+FULL = ("--profile", "full", "--out", "run", "--json")
+
+
+def notes():
+    return Path("notes").read_text().splitlines() if Path("notes").exists() else []
+
+
+def stored(run="run"):
+    return {file: file.read_bytes() for file in Path(run).glob("cells/*/cuj-*.json")}
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def is_gone(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, check=False)
+    return state.stdout.strip()[:1] in (b"", b"Z")
+
+
+def started(*arguments):
+    command = [sys.executable, "-m", "cujbench", "run", *arguments]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def test_by_default_rules_runs_under_both_profiles_and_the_report_ends_with_their_comparison(
+    corpus,
+):
+    result = cujbench("run", "--out", "run")
+    assert result.returncode == 0, result.stderr
+    assert [cell.name for cell in open_run("run").cells] == ["rules/browser", "rules/full"]
+    assert "16/16" in result.stderr
+    assert "browser against full" in result.stdout.rsplit("\n\n", 1)[1]
+    assert max(map(len, result.stdout.splitlines())) <= 80
+
+
+def test_a_run_killed_at_random_points_resumes_to_the_report_of_an_unbroken_one(cli):
+    arguments = ("--agent", agent("slow"), "--attempts", "2", "--jobs", "2", "--json")
+    unbroken = cli("run", *arguments, "--out", "unbroken")
+    assert [cell["exact"] for cell in unbroken["cells"]] == [0, 1]
+    Path("notes").unlink()
+    rng, kept = random.Random(3), {}
+    for episodes in (None, *sorted(rng.sample(range(1, 24), 3))):
+        with started(*arguments, "--out", "run") as process:
+            if episodes is None:
+                eventually(Path("run").exists)
+            else:
+                eventually(lambda episodes=episodes: len(notes()) >= episodes)
+                time.sleep(rng.uniform(0, 0.06))
+            process.kill()
+        assert stored().items() >= kept.items()
+        kept = stored()
+    eventually(lambda: all(is_gone(pid) for pid in {line.split()[0] for line in notes()}))
+    before = len(notes())
+    assert 0 < len(kept) < 32
+    assert json.loads(cujbench("run", *arguments, "--out", "run").stdout) == unbroken
+    assert stored().items() >= kept.items()
+    assert len(notes()) - before == 32 - len(kept)
+    assert not list(Path("run").rglob("*.part"))
+
+
+def test_a_crashing_or_hanging_agent_costs_only_its_own_episode(cli, corpus):
+    [cell] = cli("run", "--agent", agent("unruly"), "--timeout", "8", "--jobs", "2", *FULL)["cells"]
+    run = open_run("run")
+    records = [run.episode(run.cells[0], scenario.id).record for scenario in cases(corpus)]
+    endings = ["crashed"] * 3 + ["timeout", "no_submission"] + ["submitted"] * 3
+    assert [record.ending for record in records] == endings
+    assert "no idea" in records[0].detail
+    assert "status 3" in records[1].detail
+    assert "signal 9" in records[2].detail
+    assert all(record.calls[0].tool == "search_logs" for record in records)
+    assert (cell["exact"], cell["sr"], cell["cm_submitted"]) == (3 / 8, 3 / 8, 1)
+    assert cell["misses"] == {"no_submission": 5}
+    eventually(lambda: is_gone(notes()[0]))
+
+
+def test_a_killed_run_takes_its_hanging_agent_along_and_remembers_what_it_spent(cli, monkeypatch):
+    arguments = ("--agent", agent("hanging"), "--sample", "1", *FULL)
+    with started(*arguments) as process:
+        eventually(lambda: notes() and stored())
+        process.kill()
+    eventually(lambda: is_gone(notes()[0]))
+    assert not cli("report", "run", "--json")["complete"]
+    monkeypatch.setenv("AGENT_SLEEP", "0")
+    [cell] = cli("run", *arguments)["cells"]
+    assert (cell["exact"], cell["cost_usd"], cell["unfinished_cost_usd"]) == (1, 0.25, 0.25)
+
+
+def test_a_pilot_is_extended_with_scenarios_cells_and_attempts_and_nothing_runs_twice(cli):
+    slow = ("run", "--agent", agent("slow"), "--jobs", "1")
+    assert cli(*slow, "--sample", "3", *FULL)["cells"][0]["episodes"] == 3
+    pilot = stored()
+    report = cli(*slow, "--sample", "5", "--attempts", "2", "--out", "run", "--json")
+    assert [cell["episodes"] for cell in report["cells"]] == [10, 10]
+    assert stored().items() >= pilot.items()
+    assert set(Counter(line.split(" ", 1)[1] for line in notes()).values()) == {2}
+
+
+def test_changed_settings_or_source_are_refused_and_nothing_is_mixed_in(cli):
+    shutil.copy(AGENTS, "helper.py")
+    Path("mine.py").write_text("def run(episode):\n    import helper\n    helper.solver(episode)\n")
+    cli("run", "--agent", "mine.py:run", "--sample", "1", *FULL)
+    before = stored()
+    with pytest.raises(CujbenchError, match="call_budget was 60 and is now 5"):
+        cli("run", "--agent", "./mine.py:run", "--budget", "5", *FULL)
+    Path("helper.py").write_text(AGENTS.read_text() + "# changed\n")
+    with pytest.raises(CujbenchError, match="agent version was"):
+        cli("run", "--agent", "mine.py:run", "--profile", "alert", *FULL)
+    assert stored() == before
+    assert len(open_run("run").cells) == 1
+
+
+def test_unlabelled_snapshots_are_counted_and_a_label_of_other_evidence_is_refused(cli, corpus):
+    one, two = (corpus / "labels" / f"{scenario.id}.json" for scenario in cases(corpus)[:2])
+    one.unlink()
+    report = cli("run", "--agent", agent("solver"), "--corpus", corpus, "--split", "DEV", *FULL)
+    assert (report["unlabelled"], report["cells"][0]["episodes"]) == (1, 5)
+    assert "1 snapshot unlabelled" in cli("report", "run")
+    two.write_text(json.dumps(json.loads(two.read_text()) | {"digest": "0" * 64}))
+    with pytest.raises(CujbenchError, match="made for other evidence"):
+        cli("run", "--corpus", corpus, "--out", "other")
+    assert not Path("other").exists()
+
+
+def test_keys_never_reach_the_files_of_a_run(cli, monkeypatch):
+    monkeypatch.setenv("ACME_API_KEY", "opensesame")
+    monkeypatch.setenv("PROVIDER", "down")
+    url = "http://me:hunter2hunter2@127.0.0.1:9/a1b2c3d4e5f6g7h8i9/v1?api-key=inthequery"
+    echo = f"{sys.executable} -c 'import sys; sys.exit(str(sys.argv))'"
+    program = f"{echo} --token onthecommandline z9y8x7w6v5u4t3s2r1"
+    agents = ("--agent", agent("leaky"), "--agent", agent("paying"), "--agent-command", program)
+    with pytest.raises(CujbenchError, match="could not run"):
+        cli("run", *agents, "--model", "m", "--base-url", url, "--sample", "4", *FULL)
+    text = "".join(file.read_text() for file in Path("run").rglob("*.json"))
+    assert all(part in text for part in ("refused [redacted]", "503 from", "'--token'", '"auth"'))
+    keys = ["opensesame", "unlisted-credential", "hunter2", "a1b2c3", "inthequery"]
+    assert [key for key in [*keys, "onthecommandline", "z9y8x7"] if key in text] == []
+
+
+def test_a_worker_is_sent_no_label(cli):
+    Path("nosy.py").write_text(
+        "import gc\n"
+        "def run(episode):\n"
+        "    kinds = {type(thing).__name__ for thing in gc.get_objects()}\n"
+        "    raise ValueError(sorted(kinds & {'Label', 'Cause', 'Snapshot'}))\n"
+    )
+    cli("run", "--agent", "nosy:run", "--sample", "1", *FULL)
+    run = open_run("run")
+    assert "['Snapshot']" in next(run.episodes(run.cells[0])).record.detail
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--agent", "oracle"], "no agent 'oracle'; choose from .*rules"),
+        (["--agent", "missing.py:run"], "there is no file missing.py"),
+        (["--agent", agent("nobody")], "has no function 'nobody'"),
+        (["--agent", "no.such.module:run"], "No module named"),
+        (["--agent", agent("paying")], "needs a model"),
+        (["--model", "a:b"], "no agent takes a model"),
+        (["--agent", agent("paying"), "--model", "m", "--max-turns", "0"], "max_turns"),
+        (["--profile", "wide"], "not a profile"),
+        (["--split", "train"], "its splits are: dev, test"),
+        (["--corpus", "corpus/labels"], "no snapshots"),
+        (["--out", "corpus"], "not a run"),
+    ],
+)
+def test_a_wrong_command_is_refused_before_anything_is_written(cli, arguments, message):
+    with pytest.raises(CujbenchError, match=message):
+        cli("run", "--out", "run", *arguments)
+    assert not Path("run").exists()
+
+
+def test_two_runs_cannot_write_to_one_folder(cli):
+    with RunWriter(Path("run")), pytest.raises(CujbenchError, match="another process"):
+        cli("run", "--out", "run")
+
+
+def test_diagnose_needs_no_label_and_prints_only_the_diagnosis(corpus):
+    shutil.rmtree(corpus / "labels")
+    snapshot = os.fspath(corpus / "archives" / "3.cuj")
+    result = cujbench("diagnose", snapshot, "--agent", agent("solver"), "--json")
+    assert json.loads(result.stdout)["component"] == "ledger"
+    assert "thinking aloud" in result.stderr
+
+
+def test_diagnose_says_why_there_is_no_diagnosis(cli, corpus):
+    with pytest.raises(CujbenchError, match=r"no diagnosis \(crashed: ValueError: no idea"):
+        cli("diagnose", cases(corpus)[0].id, "--agent", agent("unruly"))

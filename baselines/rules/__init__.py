@@ -7,7 +7,7 @@ which service behaves differently since the onset.
 from baselines.rules.case import HEALTHY, Case
 from baselines.rules.journey import from_journey
 from baselines.rules.ranking import most_changed
-from cujbench.tools import SUBMIT, Episode
+from cujbench.tools import SUBMIT, Episode, Usage
 from cujbench.tools.agent import describe
 
 __all__ = ["diagnose"]
@@ -15,6 +15,7 @@ __all__ = ["diagnose"]
 
 @describe(version="1")
 def diagnose(episode: Episode) -> None:
+    episode.report(Usage(input_tokens=0, output_tokens=0, cost_usd=0))
     case = Case(episode)
     if "component" not in case.tools[SUBMIT]["properties"]:
         return  # Only source lines are asked for, and these rules read no source.

@@ -79,7 +79,7 @@ def follow(case: Case, request: Item) -> Verdict:
         why = f"{symptom} That is not how the service answered."
         kind = "contract" if rewritten else kind
         return Verdict(owner, "edge", kind, why, (request["id"], entry["id"]))
-    return _origin(case, trace, entry, slow=gave_up).after(symptom, request["id"])
+    return _origin(case, trace, entry, slow=kind == "latency").after(symptom, request["id"])
 
 
 def _origin(case: Case, trace: Trace, span: Item, slow: bool) -> Verdict:

@@ -22,7 +22,8 @@ def most_changed(
     service = max(scores, key=scores.__getitem__)
     if by_service[service][0].signal == "behaviour":
         service = _origin(case, service, by_service)
-    strongest = by_service[service][:3]
+    clear = [s for s in by_service[service] if s.strength >= by_service[service][0].strength / 2]
+    strongest = sorted(clear, key=lambda shift: -shift.explains)[:3]
     return Verdict(
         case.named(service) or service,
         strongest[0].layer,

@@ -12,8 +12,12 @@ from baselines.rules.case import Case, Item
 from baselines.rules.kinds import kind_of
 
 _SPANS = """
-    WITH s AS (SELECT *, ts >= TIMESTAMP '{onset}' AS late FROM spans WHERE NOT frontend),
-    link AS (
+    WITH s AS (
+        SELECT *, ts >= TIMESTAMP '{onset}' AS late,
+               coalesce(attributes->>'db.system', attributes->>'db.system.name',
+                        if(kind = 'consumer', NULL, attributes->>'messaging.system')) AS store
+        FROM spans WHERE NOT frontend
+    ), link AS (
         SELECT p.id AS parent, p.service AS caller, c.*
         FROM s c JOIN s p ON p.trace_id = c.trace_id AND p.span_id = c.parent_span_id
     )"""
@@ -35,7 +39,7 @@ _BEHAVIOUR = """,
         SELECT l.parent, l.id, false, false, 'calls ' || coalesce(remote.name, l.name), NULL
         FROM link l LEFT JOIN link remote ON remote.parent = l.id AND remote.service <> l.service
     ), runs AS (
-        SELECT id, service, name, late, late OR (trace_id, service) NOT IN (
+        SELECT id, service, name, store, late, late OR (trace_id, service) NOT IN (
             SELECT (trace_id, service) FROM deeds JOIN s ON s.id = span WHERE fatal) AS fair
         FROM s
     ), totals AS (
@@ -44,7 +48,8 @@ _BEHAVIOUR = """,
         FROM runs, (VALUES (true), (false)) sorts(bad) WHERE bad OR fair GROUP BY ALL
     ), counts AS (
         SELECT service, name, bad, deed, nth, max(d.id) AS id, arg_max(example, d.id) AS example,
-               count(*) FILTER (NOT late) AS before, count(*) FILTER (late) AS after
+               count(*) FILTER (NOT late) AS before, count(*) FILTER (late) AS after,
+               max(store) AS store
         FROM (SELECT *, row_number() OVER (PARTITION BY span, deed ORDER BY id) AS nth FROM deeds) d
         JOIN runs ON runs.id = span WHERE bad OR fair GROUP BY ALL
     )
@@ -68,8 +73,7 @@ _TIME = """,
         GROUP BY a.id
     ), own AS (
         SELECT s.id, service, callee, if(callee IS NULL, name, 'calls to ' || callee) AS work, late,
-               coalesce(attributes->>'db.system', attributes->>'messaging.system') AS store,
-               greatest(duration_ms - coalesce(covered.ms, beside.ms, 0), 0) AS ms
+               store, greatest(duration_ms - coalesce(covered.ms, beside.ms, 0), 0) AS ms
         FROM s LEFT JOIN covered USING (id) LEFT JOIN beside USING (id)
     )
     SELECT service, callee, work, max(store) AS store, arg_max(id, ms) FILTER (late) AS id,
@@ -105,6 +109,8 @@ class Shift:
     type: str
     reasoning: str
     evidence: str
+    # An error says more of the cause than a step that is missing, and a datastore's error more yet.
+    explains: int = 0
 
 
 def shifts(case: Case) -> list[Shift]:
@@ -133,11 +139,12 @@ def _behaviour(row: Item) -> Shift:
         "behaviour",
         row["service"],
         row["size"] * _confidence(_fisher(row)),
-        "backend",
+        "infrastructure" if row["store"] else "backend",
         kind_of(text=row["example"] or "") if row["bad"] else "data",
         f"In {row['service']}, {row['name']} shows {row['example'] or row['deed']!r} {times}"
         f"{counts} before the onset.",
         row["id"],
+        explains=row["bad"] + bool(row["bad"] and row["store"]),
     )
 
 

@@ -12,7 +12,7 @@ from cujbench.tools.registry import Result, any_case, tool
 
 _SEVERITIES = ("TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL")
 # Words with a digit in them are mostly ids, amounts and times.
-_PATTERN = r"regexp_replace(left(body, 400), '[\w-]*\d[\w-]*', '#', 'g')"
+PATTERN = r"regexp_replace(left(body, 400), '[\w-]*\d[\w-]*', '#', 'g')"
 
 
 @tool("full")
@@ -61,7 +61,7 @@ def _patterns(snapshot: Snapshot, where: Where, offset: int) -> Result:
     sql = f"""
         SELECT arg_max(id, rowid) AS id, service, severity, arg_max(body, rowid) AS example,
                count(*) FILTER (NOT {after}) AS before, count(*) FILTER ({after}) AS after
-        FROM logs WHERE {where.sql} GROUP BY service, severity, {_PATTERN}
+        FROM logs WHERE {where.sql} GROUP BY service, severity, {PATTERN}
     """
     worst = f"list_position({list(_SEVERITIES)}, severity) DESC NULLS LAST"
     rows, total = select_page(snapshot, sql, f"{worst}, before > 0, after DESC, id", where, offset)

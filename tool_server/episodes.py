@@ -83,7 +83,7 @@ class Episodes:
         self._lock = threading.Lock()
 
     def open(self, scenario: str, profile: str, identity: Identity) -> Hosted:
-        scenario = scenario.strip().lower()
+        scenario = scenario if scenario in self.scenarios else scenario.strip().lower()
         if scenario not in self.scenarios:
             raise ToolError("There is no such scenario: see GET /v1/scenarios.", 404)
         with self._lock:

@@ -47,7 +47,18 @@ class Answer:
 
 def answers_from(har: Mapping[str, Any]) -> list[Answer]:
     entries = har["log"]["entries"]
-    return [_answer(row, entries[row.entry]) for row in requests_from_har(har)]
+    rows = requests_from_har(har)
+    # A request that the page withdrew before it was sent must not hang the one that replaced it.
+    answered = {(row.method, row.url) for row in rows if row.status}
+    return [
+        _answer(row, entries[row.entry])
+        for row in rows
+        if not (_withdrawn(row) and (row.method, row.url) in answered)
+    ]
+
+
+def _withdrawn(row: Request) -> bool:
+    return not row.status and row.duration_ms == 0 and "ABORTED" in (row.error or "")
 
 
 def _answer(row: Request, entry: Mapping[str, Any]) -> Answer:

@@ -25,16 +25,13 @@ class Match:
 class Archive:
     """The answers of one snapshot. Each is taken once, in the recorded order.
 
-    Where the page's code has been `changed`, a request with other credentials or another content
-    type is another request. `foreign` has the words that another snapshot gave to the page.
+    `foreign` has the words that another snapshot gave to the page.
     """
 
-    def __init__(
-        self, answers: Iterable[Answer], *, changed: bool = False, foreign: Container[str] = ()
-    ) -> None:
+    def __init__(self, answers: Iterable[Answer], *, foreign: Container[str] = ()) -> None:
         self.answers = list(answers)
         self.taken: dict[Answer, int] = {}
-        self._changed, self._foreign = changed, foreign
+        self._foreign = foreign
         self._texts = {answer: _text(answer.request) for answer in self.answers}
         self._by_skeleton: dict[str, list[Answer]] = defaultdict(list)
         self._by_route: dict[tuple[str, ...], list[Answer]] = defaultdict(list)
@@ -100,8 +97,6 @@ class Archive:
         """The entries for this very request, and those that differ only in made-up words."""
         text, exact, similar = _text(request), [], []
         for answer in self._by_skeleton.get(volatile.skeleton(text), ()):
-            if self._changed and _manner(answer.request) != _manner(request):
-                continue
             if self._texts[answer] == text:
                 exact.append(Match(answer))
             elif self._made_up(renamed := volatile.renamed(self._texts[answer], text), answer):
@@ -139,8 +134,9 @@ def _route(request: Incoming) -> tuple[str, ...]:
     return request.method, address, *names
 
 
-def _manner(request: Incoming) -> set[str]:
-    """The headers that a page's code chooses, without their values, and the content type."""
+def manner(request: Incoming) -> set[str]:
+    """What a page's code chooses besides URL and body: its headers, cookies and content type."""
     names = {name.lower() for name, _ in request.headers}
     chosen = {name for name in names if name == "authorization" or name.startswith("x-")}
-    return chosen | {header(request.headers, "content-type").partition(";")[0]}
+    cookies = set(re.findall(r"(?:^|; )([^=;]*=)", header(request.headers, "cookie")))
+    return chosen | cookies | {header(request.headers, "content-type").partition(";")[0]}

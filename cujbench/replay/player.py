@@ -11,6 +11,7 @@ from cujbench.capture.browser import open_browser
 from cujbench.capture.messages import header
 from cujbench.capture.proxy import Proxy
 from cujbench.capture.recorder import Recording, record_journey
+from cujbench.capture.steps import current_page
 from cujbench.replay.clock import set_clock
 from cujbench.replay.compare import Comparison, judge
 from cujbench.replay.images import write_image_diff
@@ -18,8 +19,10 @@ from cujbench.replay.overrides import Override
 from cujbench.replay.pacing import Pacer, patient
 from cujbench.replay.responder import Responder
 from cujbench.replay.result import Note, Result, StepOutcome, Verdict
-from cujbench.replay.tape import Tape, load_tape
+from cujbench.replay.tape import Tape, load_fallback, load_tape
 from cujbench.snapshot import Snapshot
+
+_DEVTOOLS_WIDTH = 560
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ async def replay(snapshot: Snapshot, options: Options | None = None) -> Result:
     options = options or Options()
     tape = load_tape(snapshot)
     last = tape.step_named(options.pause_at) if options.pause_at is not None else None
-    fallback = load_tape(options.fallback) if options.fallback else None
+    fallback = load_fallback(options.fallback, tape) if options.fallback else None
     responder = Responder(tape, options.overrides, fallback)
     comparison = Comparison(responder.archive.given, responder.renamed)
     flags = ["--auto-open-devtools-for-tabs"] if options.headed and last else []
@@ -62,6 +65,8 @@ async def replay(snapshot: Snapshot, options: Options | None = None) -> Result:
         if options.diffs:
             result = _with_images(result, snapshot, recording, options.diffs / snapshot.id)
         if options.browse:
+            if flags:
+                await _make_room_for_devtools(context)
             responder.driven, responder.step, responder.horizon = False, None, math.inf
             await options.browse(context, result)
     unused = tuple(override.url for override in responder.unused)
@@ -122,6 +127,16 @@ async def _load_pages(
         journey = tape.journey.model_copy(update={"steps": (step,)})
         loads.steps += (await record_journey(context, proxy, journey)).steps
     return loads
+
+
+async def _make_room_for_devtools(context: BrowserContext) -> None:
+    """The window is as wide as the recorded page, of which the docked panel would hide half."""
+    session = await context.new_cdp_session(current_page(context))
+    window = await session.send("Browser.getWindowForTarget")
+    bounds = {"width": window["bounds"]["width"] + _DEVTOOLS_WIDTH}
+    await session.send(
+        "Browser.setWindowBounds", {"windowId": window["windowId"], "bounds": bounds}
+    )
 
 
 def _notes(responder: Responder, asked: set[str]) -> tuple[Note, ...]:

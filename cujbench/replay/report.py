@@ -16,7 +16,7 @@ _KINDS = {
 _HEADINGS: dict[NoteKind, str] = {
     "overridden": "Overridden",
     "fallback": "Answered by the fallback",
-    "approximate": "Answered although the request's values differ",
+    "approximate": "Answered although the request differs",
     "repeated": "Answered again",
     "bodiless": "Answered without a body",
     "refused": "Refused",
@@ -45,18 +45,17 @@ def report(result: Result) -> Iterator[str]:
     if result.images:
         yield "\nImage diffs"
         yield from (f"  {image}" for image in result.images)
-    yield from notes(result.notes)
-    strayed = result.verdict is Verdict.LEFT or (
-        result.verdict is Verdict.DIFFERS and result.refused
-    )
-    if strayed and not any(note.kind == "fallback" for note in result.notes):
+    yield from _notes(result.notes)
+    kinds = {note.kind for note in result.notes}
+    strayed = "overridden" in kinds and kinds & {"refused", "approximate"}
+    if strayed and result.differences and "fallback" not in kinds:
         yield "--fallback SNAPSHOT answers such requests from a healthy recording."
     yield f"\n{summary(result)}"
 
 
-def notes(all_notes: Sequence[Note]) -> Iterator[str]:
+def _notes(notes: Sequence[Note]) -> Iterator[str]:
     for kind, heading in _HEADINGS.items():
-        if found := [note for note in all_notes if note.kind == kind]:
+        if found := [note for note in notes if note.kind == kind]:
             yield f"\n{heading} ({len(found)})"
         for note in found:
             step = f"step {note.step}  " if note.step else ""

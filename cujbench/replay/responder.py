@@ -9,7 +9,7 @@ from cujbench.capture.messages import RESET, Headers, Incoming, Reply, header
 from cujbench.capture.recorder import is_recorded
 from cujbench.replay import volatile
 from cujbench.replay.answers import Answer
-from cujbench.replay.matching import Archive, Match
+from cujbench.replay.matching import Archive, Match, manner
 from cujbench.replay.overrides import Override
 from cujbench.replay.result import Note, NoteKind
 from cujbench.replay.tape import Tape
@@ -30,7 +30,7 @@ class Responder:
         self.driven = True
         self.renamed: dict[str, str] = {}
         self.notes: list[tuple[Note, Incoming]] = []
-        self.archive = Archive(tape.answers, changed=bool(overrides))
+        self.archive = Archive(tape.answers)
         self.unused = list(overrides)
         self._tape, self._overrides, self._fallback = tape, overrides, fallback
         self._spare = Archive(fallback.answers, foreign=self.archive.given) if fallback else None
@@ -57,7 +57,7 @@ class Responder:
         if request.method != "OPTIONS" and (reply := self._overridden(request, match)):
             return reply
         if match:
-            return await self._play(request, match, self.archive)
+            return await self._recorded(request, match)
         if not is_recorded(self._tape.journey, request.url) or (
             request.method == "OPTIONS" and header(request.headers, "access-control-request-method")
         ):
@@ -66,17 +66,26 @@ class Responder:
             return match.answer.reply if match else Reply(204, _allow(request))
         return await self._unrecorded(request)
 
+    async def _recorded(self, request: Incoming, match: Match) -> Reply:
+        """A fix may send other headers or cookies, which could have changed the answer."""
+        answer, sent = match.answer, manner(request)
+        if self._overrides and not answer.is_file and manner(answer.request) != sent:
+            if (spare := self._spare_for(request)) and manner(spare.answer.request) == sent:
+                self.archive.take(answer)
+                return await self._fall_back(request, spare)
+            self._note("approximate", request, f"{answer.id} had other headers or cookies")
+        return await self._play(request, match, self.archive)
+
     async def _unrecorded(self, request: Incoming) -> Reply:
         """Answer a request that the recording lacks, or has fewer times."""
         last = self.archive.again(request)
         if last and (last.answer.is_file or last.answer.row.step in (None, self.step)):
-            return await self._play(request, last, self.archive)
+            return await self._recorded(request, last)
         if self.faithful and not last and (near := self.archive.nearest(request, self.step)):
-            self._note("approximate", request, f"answered by {near.answer.id}")
+            self._note("approximate", request, f"{near.answer.id} had other values")
             return await self._play(request, near, self.archive)
-        if self._spare and (spare := self._spare_for(request)):
-            self._note("fallback", request, f"its {spare.answer.id}")
-            return await self._play(request, spare, self._spare)
+        if spare := self._spare_for(request):
+            return await self._fall_back(request, spare)
         # Past the recorded failure, nobody knows what the server would have said by then.
         if last and request.method in ("GET", "HEAD") and self._tape.reached(self.step):
             self._note("repeated", request, f"{last.answer.id}, from an earlier step")
@@ -86,9 +95,15 @@ class Responder:
         return self._refuse(request, "not in the recording")
 
     def _spare_for(self, request: Incoming) -> Match | None:
-        assert self._spare and self._fallback
+        if not (self._spare and self._fallback):
+            return None
         step = self._fallback.number_of(self._tape, self.step)
         return self._spare.fresh(request, step) or self._spare.again(request)
+
+    async def _fall_back(self, request: Incoming, spare: Match) -> Reply:
+        assert self._spare
+        self._note("fallback", request, f"its {spare.answer.id}")
+        return await self._play(request, spare, self._spare)
 
     def _overridden(self, request: Incoming, match: Match | None) -> Reply | None:
         override = next((o for o in reversed(self._overrides) if o.covers(request.url)), None)
@@ -120,9 +135,8 @@ class Responder:
         return _with_words(reply, self.renamed)
 
     async def _lost(self, request: Incoming, answer: Answer, archive: Archive) -> Reply:
-        if archive is self.archive and self._spare and (spare := self._spare_for(request)):
-            self._note("fallback", request, f"its {spare.answer.id}")
-            return await self._play(request, spare, self._spare)
+        if archive is self.archive and (spare := self._spare_for(request)):
+            return await self._fall_back(request, spare)
         return self._refuse(request, f"the body of {answer.id} was not recorded")
 
     async def _wait_for_turn(self, answer: Answer, *, held: bool) -> None:

@@ -74,6 +74,13 @@ def load_tape(snapshot: Snapshot) -> Tape:
     return Tape(journey, answers, steps, [ConsoleMessage(**row) for row in rows])
 
 
+def load_fallback(snapshot: Snapshot, tape: Tape) -> Tape:
+    """A fallback only answers, so it needs neither a journey nor a page."""
+    if snapshot.har is not None and snapshot.manifest.journey is None:
+        return Tape(tape.journey, answers_from(snapshot.har), [], [])
+    return load_tape(snapshot)
+
+
 def _page_loads(snapshot: Snapshot, answers: list[Answer]) -> Journey:
     """A step for each document that was loaded into a tab, and not into a frame."""
     assert snapshot.har is not None

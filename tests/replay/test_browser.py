@@ -121,18 +121,22 @@ def test_a_listener_on_the_recorded_port_gets_nothing(record, tmp_path):
         path = record(site, DONE, url=f"http://{here}")
         (tmp_path / "app.js").write_text(
             f"""
-            fetch("/new");
-            fetch("https://{here}/secure");
-            new WebSocket("ws://{here}/socket");
             navigator.sendBeacon("/beacon", "x");
-            new Worker(URL.createObjectURL(new Blob(['fetch("http://{here}/worker")'])));
-            ServiceWorkerContainer.prototype.register.call(navigator.serviceWorker, "/sw.js");
+            const code = new Blob(['fetch("http://{here}/worker").catch(() => postMessage(0))']);
+            failed = Promise.allSettled([
+              fetch("/new"),
+              fetch("https://{here}/secure"),
+              new Promise((end) => (new WebSocket("ws://{here}/socket").onclose = end)),
+              new Promise((end) => (new Worker(URL.createObjectURL(code)).onmessage = end)),
+            ]);
+            navigator.serviceWorker.register("/sw.js");
             """
         )
-        paths = {"new", "secure", "socket", "beacon", "worker", "sw.js"}
+        paths = {"new", "secure", "socket", "beacon", "worker"}
 
         async def until_all_failed(context, _):
-            await context.pages[0].evaluate("new Promise((go) => setTimeout(go, 500))")
+            await context.pages[0].evaluate("failed.then(() => null)")
+            assert context.service_workers == []
 
         overrides = (Override("/app.js", tmp_path / "app.js"),)
         result = replayed(path, overrides=overrides, browse=until_all_failed)

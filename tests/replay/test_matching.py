@@ -95,9 +95,14 @@ def test_other_values_are_tolerated_and_listed_only_while_the_code_is_unchanged(
     assert (noted(same), noted(changed)) == (["approximate"], ["refused"])
 
 
-def test_a_fix_that_adds_a_credential_does_not_get_the_recorded_rejection(fix):
-    responder = Responder(tape(entry("/me", "no", status=401)), [fix], tape(entry("/me", "you")))
-    assert ask(responder, "/me", headers={"Authorization": "Bearer x"}).body == b"you"
+@pytest.mark.parametrize(("name", "value"), [("Authorization", "Bearer x"), ("Cookie", "user=1")])
+def test_a_fix_that_sends_a_credential_gets_the_answer_that_was_given_to_one(fix, name, value):
+    rejected, anonymous, known = entry("/me", "no", status=401), entry("/me"), entry("/me", "you")
+    known["request"]["headers"] = [{"name": name, "value": value}]
+    for spare, body, note in ((known, b"you", "fallback"), (anonymous, b"no", "approximate")):
+        responder = Responder(tape(rejected), [fix], tape(spare))
+        assert ask(responder, "/me", headers={name: value}).body == body
+        assert noted(responder) == [note]
 
 
 def test_past_the_failure_files_repeat_but_api_answers_come_from_the_fallback():

@@ -68,7 +68,7 @@ class Detail(Model):
     label: Label | None = None
     grade: Grade | None = None
     knowable: bool | None = None
-    decisive: list[Decisive] = []
+    decisive: tuple[Decisive, ...] = ()
 
 
 def table(library: Library, answers: bool) -> Table:
@@ -109,7 +109,7 @@ def detail(library: Library, cell_id: str, snapshot: str, attempt: int, answers:
         label=label,
         grade=_grade(stored, label),
         knowable=key.knowable if key else None,
-        decisive=_decisive(stored, key.evidence) if key else [],
+        decisive=_decisive(stored, key.evidence) if key else (),
     )
 
 
@@ -144,11 +144,11 @@ def _grade(stored: StoredEpisode, label: Label | None) -> Grade | None:
     return Grade(values=scored.values, cause=scored.cause, miss=scored.miss, code=code)
 
 
-def _decisive(stored: StoredEpisode, groups: tuple[EvidenceGroup, ...]) -> list[Decisive]:
+def _decisive(stored: StoredEpisode, groups: tuple[EvidenceGroup, ...]) -> tuple[Decisive, ...]:
     record = stored.record
     cited = {id.strip() for id in record.diagnosis.evidence} if record.diagnosis else set()
     earned = cited & shown_ids(record.calls)
-    return [
+    return tuple(
         Decisive(
             group=group,
             seen_in=seen_in,
@@ -156,4 +156,4 @@ def _decisive(stored: StoredEpisode, groups: tuple[EvidenceGroup, ...]) -> list[
             earned=not earned.isdisjoint(group.ids),
         )
         for group, seen_in in zip(groups, first_seen(record.calls, groups), strict=True)
-    ]
+    )

@@ -4,6 +4,7 @@ from cujbench.snapshot import Snapshot
 from cujbench.snapshot.database import Row
 from cujbench.tools import ToolError
 from cujbench.tools.journey import recorded_steps
+from cujbench.tools.logs import PATTERN as PATTERN
 from cujbench.tools.network import FAILED, bodies
 from cujbench.tools.paging import clip
 from cujbench.tools.source_files import clean_path, files_of
@@ -125,12 +126,18 @@ def _trouble(snapshot: Snapshot, traces: list[str]) -> Row:
     queries = {
         "spans": f"""
             WITH failed AS (FROM spans WHERE is_error AND NOT frontend AND {within})
-            SELECT id, service, name, left(status_message, 500) AS status_message, http_status
+            SELECT id, service, name, left(status_message, 500) AS status_message, http_status,
+                   count(*) OVER alike AS times
             FROM failed s ANTI JOIN failed child
             ON child.trace_id = s.trace_id AND child.parent_span_id = s.span_id
+            WINDOW alike AS (PARTITION BY service, name, status_message, http_status)
+            QUALIFY row_number() OVER (alike ORDER BY ts, id) = 1
             ORDER BY ts, id LIMIT 5""",
         "logs": f"""
-            SELECT {_LOG_LINE} FROM logs WHERE severity IN ('WARN', 'ERROR', 'FATAL') AND {within}
+            SELECT {_LOG_LINE}, count(*) OVER alike AS times
+            FROM logs WHERE severity IN ('WARN', 'ERROR', 'FATAL') AND {within}
+            WINDOW alike AS (PARTITION BY service, severity, {PATTERN})
+            QUALIFY row_number() OVER (alike ORDER BY ts, id) = 1
             ORDER BY severity = 'WARN', ts, id LIMIT 5""",
     }
     return {

@@ -11,9 +11,15 @@ export function duration(ms) {
   return `${digits.format(Math.round((ms / size) * 100) / 100)} ${unit}`;
 }
 
-export function number(value) {
+function number(value) {
   if (typeof value !== "number") return value ?? MISSING;
   return (Math.abs(value) < 1e4 ? digits : compact).format(value);
+}
+
+/** A metric's value: as a duration, where that is what it is. */
+export function reading(value, unit, measure) {
+  const ms = measure !== "per second" && { s: 1000, ms: 1 }[unit];
+  return typeof ms === "number" && typeof value === "number" ? duration(value * ms) : number(value);
 }
 
 export function count(n, noun) {
@@ -42,6 +48,7 @@ export function ticks(extent, most) {
 
 /** JSON text, indented token by token so that no number or key is altered; other text as it is. */
 export function indented(text) {
+  if (!text) return "";
   try {
     JSON.parse(text);
   } catch {

@@ -3,7 +3,12 @@
 import { fill, h } from "./dom.js";
 
 export const empty = (text) => h("p.empty", {}, text);
-export const problem = (error) => h("p.empty.problem", { role: "alert" }, error.message);
+
+/** A plain Error is a message for the person. Any other is a bug, and reaches the console too. */
+export function problem(error) {
+  if (error.name !== "Error") reportError(error);
+  return h("p.empty.problem", { role: "alert" }, error.message);
+}
 
 /** `tone` is bad, warn, good or accent. */
 export const badge = (text, tone) => h("span.badge", { class: tone }, text);

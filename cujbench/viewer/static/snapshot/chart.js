@@ -1,10 +1,10 @@
 // One metric series as a line, with the onset, the journey and each change marked on it.
 
 import { fill, svg } from "../lib/dom.js";
-import { clock, number } from "../lib/format.js";
+import { clock } from "../lib/format.js";
 
 const [WIDTH, HEIGHT] = [400, 140];
-const [LEFT, RIGHT, TOP, BOTTOM] = [46, 392, 18, 120];
+const [LEFT, RIGHT, TOP, BOTTOM] = [54, 392, 18, 120];
 
 function landmarks(s, x) {
   const inside = (at) => at >= LEFT && at <= RIGHT;
@@ -24,8 +24,8 @@ function landmarks(s, x) {
   ];
 }
 
-/** `to` gives a point's address. */
-export function chart(s, points, to) {
+/** `show` puts a reading into words, and `to` gives a point's address. */
+export function chart(s, points, show, to) {
   const [start, end] = [s.window.start, s.window.end].map(Date.parse);
   const readings = points.map((point) => point.reading);
   const low = Math.min(0, ...readings);
@@ -42,7 +42,7 @@ export function chart(s, points, to) {
   }
   function hover(event) {
     const point = nearest(event);
-    const words = `${number(point.reading)} at ${clock(point.ms).slice(0, 8)}`;
+    const words = `${show(point.reading)} at ${clock(point.ms).slice(0, 8)}`;
     fill(hovered, svg("circle.dot", dot(point, 4)), svg("text.end.strong", { x: RIGHT, y: 11 }, words));
   }
   const node = svg(
@@ -50,7 +50,7 @@ export function chart(s, points, to) {
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" },
     [low, (low + high) / 2, high].map((level) => [
       svg("line.grid", { x1: LEFT, x2: RIGHT, y1: y(level), y2: y(level) }),
-      svg("text.end", { x: LEFT - 6, y: y(level) + 4 }, number(level)),
+      svg("text.end", { x: LEFT - 6, y: y(level) + 4 }, level ? show(level) : "0"),
     ]),
     svg("text", { x: LEFT, y: HEIGHT - 1 }, clock(start).slice(0, 8)),
     svg("text.end", { x: RIGHT, y: HEIGHT - 1 }, clock(end).slice(0, 8)),

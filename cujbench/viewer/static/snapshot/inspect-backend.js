@@ -6,12 +6,13 @@ import { badge, code, facts, folded, section } from "../lib/parts.js";
 import { traceButton } from "./inspect-browser.js";
 import { logLead, requestLead } from "./leads.js";
 import { service, severity, toneOf } from "./marks.js";
+import { stack } from "./stack.js";
 
 /** Attributes, with a value of several lines (a stack trace) set apart as code. */
-function attributes(values) {
+function attributes(s, values) {
   const isLong = ([, value]) => typeof value === "string" && value.includes("\n");
   const entries = Object.entries(values ?? {});
-  const long = entries.filter(isLong).map(([name, value]) => [h("p.muted", {}, name), code(value)]);
+  const long = entries.filter(isLong).map(([name, value]) => [h("p.muted", {}, name), code(stack(s, value))]);
   return [facts(Object.fromEntries(entries.filter((entry) => !isLong(entry)))), ...long.flat()];
 }
 
@@ -31,7 +32,7 @@ function spanLogs(s, { logs, trace_id }) {
 export function span(s, item) {
   const events = item.events.map((event) => [
     h("p", {}, h("strong", {}, event.name), " ", h("span.muted", {}, clock(event.time))),
-    ...attributes(event.attributes),
+    ...attributes(s, event.attributes),
   ]);
   const links = item.links.map(({ trace_id }) => h("p", {}, h("a.id", { href: s.to("traces", { trace_id }) }, trace_id)));
   const requests = s.requests.filter((r) => r.trace_id === item.trace_id).slice(0, 3);
@@ -41,7 +42,7 @@ export function span(s, item) {
       h("p.next", {}, service(s, item.service), h("span.muted", {}, `${item.kind} span, ${duration(item.duration_ms)}`)),
       code(item.status_message, item.is_error && "bad"),
       spanLogs(s, item),
-      section("Attributes", attributes(item.attributes)),
+      section("Attributes", attributes(s, item.attributes)),
       section("Events", events.flat()),
       section("Linked traces", links),
       section("Sent by the browser", requests.map((r) => requestLead(s, r))),
@@ -55,9 +56,9 @@ export function log(s, item) {
   return {
     title: [severity(item.severity), service(s, item.service)],
     body: [
-      code(indented(item.body), toneOf(item.severity)),
+      code(stack(s, indented(item.body)), toneOf(item.severity)),
       traceButton(s, item),
-      section("Attributes", attributes(item.attributes)),
+      section("Attributes", attributes(s, item.attributes)),
       section("Record", facts({ time: moment(item.ts), trace: item.trace_id, span: item.span_id })),
       folded("Resource", facts(item.resource)),
     ],

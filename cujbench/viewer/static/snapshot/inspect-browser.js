@@ -5,6 +5,7 @@ import { count, duration, indented, moment } from "../lib/format.js";
 import { badge, code, facts, folded, section } from "../lib/parts.js";
 import { backendLeads, changeLead, consoleLead, requestLead } from "./leads.js";
 import { shortUrl, status, stepName, toneOf } from "./marks.js";
+import { stack } from "./stack.js";
 
 const MOST_LEADS = 5;
 const SLOW_MS = 1000;
@@ -95,25 +96,6 @@ export function har(s, item) {
       folded("Timings", facts(Object.fromEntries(phases.map(([name, ms]) => [name, duration(ms)])))),
     ],
   };
-}
-
-/** The frozen file that a script's URL names: the one whose path ends most like it, if only one. */
-function sourceOf(s, url) {
-  const parts = url.split(/[?#]/)[0].split("/");
-  for (let n = 3; n < parts.length; n++) {
-    const tail = `/${parts.slice(n).join("/")}`;
-    const found = s.files.filter((id) => id.replace(":", "/").endsWith(tail));
-    if (found.length) return found.length === 1 ? found[0] : undefined;
-  }
-}
-
-/** A stack trace whose frames lead to the frozen source. */
-function stack(s, text) {
-  return text.split(/(https?:\/\/[^\s()]+:\d+:\d+)/).map((piece, n) => {
-    const [, url, lines] = n % 2 ? /^(.*):(\d+):\d+$/.exec(piece) : [];
-    const file = url && sourceOf(s, url);
-    return file ? h("a", { href: s.to(file, { lines }) }, piece) : piece;
-  });
 }
 
 export function message(s, item) {

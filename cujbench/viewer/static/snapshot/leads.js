@@ -10,6 +10,7 @@ function lead(to, head, detail) {
 }
 
 const text = (words) => h("span.text", {}, words);
+const repeats = ({ times }) => times > 1 && h("span.muted", {}, `${times} like it`);
 
 export function requestLead(s, r) {
   const took = h("span.muted", {}, duration(r.duration_ms));
@@ -24,11 +25,11 @@ export function consoleLead(s, message) {
 
 export function spanLead(s, span) {
   const why = span.status_message ?? (span.http_status && `HTTP ${span.http_status}`);
-  return lead(s.to(span.id), [badge("span", "bad"), service(s, span.service), text(span.name)], why);
+  return lead(s.to(span.id), [badge("span", "bad"), service(s, span.service), text(span.name), repeats(span)], why);
 }
 
 export function logLead(s, log) {
-  return lead(s.to(log.id), [severity(log.severity), service(s, log.service)], log.body);
+  return lead(s.to(log.id), [severity(log.severity), service(s, log.service), repeats(log)], log.body);
 }
 
 export function changeLead(s, change) {

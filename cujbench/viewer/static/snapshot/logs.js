@@ -3,14 +3,14 @@
 import { h, markSelected } from "../lib/dom.js";
 import { clock } from "../lib/format.js";
 import { badge, choice, filters, linkedRow, numeric, pager, searchBox, table, toggle } from "../lib/parts.js";
-import { service, serviceChoice, severity } from "./marks.js";
+import { service, serviceChoice, severity, toneOf } from "./marks.js";
 
 const SEVERITIES = [["", "Any severity"], ...["DEBUG", "INFO", "WARN", "ERROR"].map((name) => [name, `${name} and worse`])];
 
 function logRow(s, log, parameters) {
   const pattern = "after" in log;
   const to = s.to(log.id, pattern ? { ...parameters, group: true } : parameters);
-  const fresh = pattern && s.window.onset && !log.before && badge("new", "warn");
+  const fresh = pattern && s.window.onset && !log.before && toneOf(log.severity) && badge("new", "warn");
   return linkedRow(
     to,
     log.id,

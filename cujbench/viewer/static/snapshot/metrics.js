@@ -1,7 +1,7 @@
 // A chart for each metric series, most changed first.
 
 import { h } from "../lib/dom.js";
-import { number } from "../lib/format.js";
+import { reading } from "../lib/format.js";
 import { empty, filters, pager, searchBox } from "../lib/parts.js";
 import { chart } from "./chart.js";
 import { service, serviceChoice } from "./marks.js";
@@ -9,9 +9,10 @@ import { service, serviceChoice } from "./marks.js";
 const CHARTS_PER_PAGE = 18;
 
 function card(s, series, measure, drawn) {
-  const labels = Object.entries(series.attributes ?? {}).map(([name, value]) => `${name}=${value}`).join("  ");
-  const change = s.window.onset && "after" in series && [number(series.before), " → ", h("strong", {}, number(series.after))];
-  const unit = [series.unit !== "1" && series.unit, measure !== "level" && measure].filter(Boolean).join(", ");
+  const show = (value) => reading(value, series.unit, measure);
+  const labels = Object.entries(series.attributes ?? {}).map(([name, value]) => `${name.split(".").at(-1)} ${value}`).join(" · ");
+  const change = s.window.onset && "after" in series && [show(series.before), " → ", h("strong", {}, show(series.after))];
+  const unit = [!["1", "s", "ms"].includes(series.unit) && series.unit?.replace(/[{}]/g, ""), measure !== "level" && measure].filter(Boolean).join(", ");
   return h(
     "article.card.series",
     { style: s.colour(series.service) },
@@ -33,7 +34,7 @@ export async function metricsView(s, { point, ...parameters }, item) {
     const found = rows.length ? await s.api.get("series", { point: rows.map((row) => row.id) }) : [];
     return rows.map((row) => {
       const own = found.find((series) => series.id === row.id);
-      const drawn = own && chart(s, own.points, ({ id }) => s.to(id, { ...parameters, all: true }));
+      const drawn = own && chart(s, own.points, (value) => reading(value, row.unit, own.measure), ({ id }) => s.to(id, { ...parameters, all: true }));
       if (drawn) charts.push(drawn);
       return card(s, row, own?.measure, drawn);
     });

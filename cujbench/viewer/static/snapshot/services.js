@@ -14,7 +14,7 @@ function worstFirst(rows) {
 
 function change(s, row, key, format, tone) {
   const before = s.window.onset && h("span.muted", {}, `${format(row.before?.[key])} → `);
-  return h("td.num", {}, before, h("span", { class: health(row) === tone && `tone ${tone}` }, format(row.after?.[key])));
+  return h("td.num", {}, before, h("span", { class: tone && health(row) === tone && `tone ${tone}` }, format(row.after?.[key])));
 }
 
 function figures(s, row) {
@@ -50,6 +50,7 @@ export async function servicesView(s, { service: selected }) {
   const legend = h(
     "div.toolbar",
     {},
+    selected && h("a.chip", { href: s.to("services"), title: "Show every service" }, `around ${selected} ✕`),
     h("span.muted", {}, `Calls or errors, and p95 latency${s.window.onset ? ", after the onset" : ""}`),
     h("span.legend.push", {}, h("span.bad", {}, s.window.onset ? "more errors" : "errors"), s.window.onset && h("span.warn", {}, "slower")),
   );

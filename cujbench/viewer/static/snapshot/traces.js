@@ -13,8 +13,8 @@ function traceRow(s, trace) {
     to,
     trace.trace_id,
     h("td.time", {}, clock(trace.ts)),
-    h("td.wide", {}, h("a", { href: to }, trace.root ?? trace.name), " ", own && badge("this journey", "accent")),
-    h("td", {}, h("div.ids", {}, trace.errors_in?.map((name) => service(s, name)), trace.is_error && badge("browser", "bad"))),
+    h("td.half", {}, h("a", { href: to }, trace.root ?? trace.name), " ", own && badge("this journey", "accent")),
+    h("td.half", {}, h("div.ids", {}, trace.errors_in?.map((name) => service(s, name)), trace.is_error && badge("browser", "bad"))),
     h("td.num", {}, trace.spans?.toLocaleString("en")),
     h("td.num", {}, duration(trace.duration_ms)),
   );

@@ -3,7 +3,7 @@ url: https://shop.example
 steps:
   - name: Open the shop
     goto: /
-    expect: [{text: "€89.00", in: "[data-sku=lamp]"}, {count: 4, in: "#currency option"}]
+    expect: [{text: "€89.00", in: "[data-sku=lamp]"}, {text: EUR, in: "#currency"}]
     timeout_ms: 10000
   - name: Switch to dollars
     select: {"#currency": USD}

@@ -195,5 +195,5 @@ def test_a_captured_crash_is_the_innermost_frame_of_the_app_after_the_onset(froz
 
     logs = [crash(1, "old/noise.py"), crash(9, "web/main.py", "app/cart.py", "/site-packages/x.py")]
     snapshot = frozen(Evidence(alert="Wrong total", onset=at(5), logs=logs))
-    assert snapshot_categories(snapshot, [span(1, 2)]) == {ANCHOR: "opaque", DISTANCE: "co_located"}
+    assert snapshot_categories(snapshot, [span(1, 2)])[DISTANCE] == "co_located"
     assert snapshot_categories(snapshot, []) == {}

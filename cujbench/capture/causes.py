@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from cujbench.capture.owners import ASSETS, request_owner
 from cujbench.capture.plan import edited_source, flag_service, read_flags, read_source
 from cujbench.capture.processes import affected
 from cujbench.capture.spec import Scenario
@@ -10,11 +11,11 @@ from cujbench.capture.spec_faults import AppChange, EdgeRule, Fault
 from cujbench.errors import CujbenchError
 from cujbench.grading.labels import Answer, CausalBlock, Cause
 from cujbench.grading.patch_blocks import causal_blocks
+from cujbench.ingest.taxonomy import FRONTEND
 from cujbench.snapshot import Request, Taxonomy
 from cujbench.snapshot.taxonomy import NONE, AnswerField
 
 _FIELDS: tuple[AnswerField, ...] = ("component", "layer", "type")
-_ASSETS = {"script", "stylesheet", "image", "font"}
 
 
 def family_of(scenario: Scenario) -> str:
@@ -90,9 +91,12 @@ def _component(
     elif fault.patch:
         files = [edit.file for edit in fault.patch]
         owners = set(map(taxonomy.code_owner, files))
-        owners = set(affected(scenario, files)) if owners == {None} else owners
+        if owners == {None}:
+            in_browser = layer_of(scenario, fault) == "frontend"
+            page = taxonomy.resolve("component", FRONTEND) if in_browser else None
+            owners = {page} if page else set(affected(scenario, files))
     else:
-        owners = {taxonomy.route_owner(hit.url) or taxonomy.route_owner(hit.path) for hit in hits}
+        owners = {request_owner(scenario, taxonomy, hit) for hit in hits}
     return _resolved(taxonomy, "component", owners.pop() if len(owners) == 1 else None)
 
 
@@ -100,7 +104,7 @@ def _edge_types(rule: EdgeRule, hits: Sequence[Request]) -> list[str]:
     """The type, and then those that are as sound. Empty where the mechanism does not tell."""
     if rule.delay_ms:
         return ["latency"]
-    if all(hit.resource_type in _ASSETS for hit in hits):
+    if all(hit.resource_type in ASSETS for hit in hits):
         return ["asset"]
     if rule.error:
         return [{401: "auth", 403: "auth", 429: "rate_limit"}.get(rule.error, "availability")]

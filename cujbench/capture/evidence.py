@@ -9,36 +9,50 @@ from pathlib import Path
 from typing import Any
 
 from cujbench.capture.alert import alert_for
+from cujbench.capture.owners import derived_taxonomy
 from cujbench.capture.plan import Plan, edited_source
+from cujbench.capture.programs import Program
 from cujbench.capture.spec import Scenario
 from cujbench.capture.stage import Progress, Take
-from cujbench.errors import CujbenchError
 from cujbench.ingest.har import requests_from_har
+from cujbench.ingest.joins import join
+from cujbench.ingest.logs import logs_from_lines
+from cujbench.ingest.source import collect_source
 from cujbench.snapshot import Evidence, Log, MetricPoint, Span
+
+# By how its name ends, the keys that mark a file as another scenario or a label.
+_ANSWER_KEYS = {
+    (".yaml", ".yml"): (rb"(?m)^\W*app\W*:", rb"(?m)^\W*journey\W*:"),
+    (".json",): (rb'"injection":', rb'"causes":'),
+}
 
 
 def evidence_of(scenario: Scenario, plan: Plan, take: Take, say: Progress) -> Evidence:
-    if scenario.app.mask:
-        raise CujbenchError("masking is not available yet: set `mask: false` for the app")
     recording = take.recording
-    exported, unreadable = take.receiver.rows()
+    rows, unreadable = take.receiver.rows()
     if unreadable:
         say(f"skipped {unreadable} telemetry exports that were not valid OTLP")
+    rows += [log for program in take.programs for log in _output(program)]
+    spans = [row for row in rows if isinstance(row, Span)]
     requests = requests_from_har(take.har)
-    logs = [row for row in exported if isinstance(row, Log)] + list(_output(take))
+    joins = join(requests, spans)
+    taxonomy = scenario.taxonomy
+    if not taxonomy.components:
+        taxonomy = derived_taxonomy(scenario, joins, [*rows, *take.changes])
     evidence = Evidence(
         alert=alert_for(scenario.journey, recording, requests),
-        taxonomy=scenario.taxonomy,
+        taxonomy=taxonomy,
         onset=take.onset,
         journey=scenario.journey,
         har=take.har,
         steps=recording.steps,
-        requests=requests,
+        # Among other users, a request that never arrived would be joined to someone else's trace.
+        requests=requests if scenario.app.traffic else joins.requests,
         console=recording.console,
         storage=recording.storage,
-        spans=[row for row in exported if isinstance(row, Span)] or None,
-        logs=logs or None,
-        metrics=[row for row in exported if isinstance(row, MetricPoint)] or None,
+        spans=spans or None,
+        logs=[row for row in rows if isinstance(row, Log)] or None,
+        metrics=[row for row in rows if isinstance(row, MetricPoint)] or None,
         changes=take.changes,
         screenshots=recording.screenshots,
         doms=recording.doms,
@@ -48,22 +62,38 @@ def evidence_of(scenario: Scenario, plan: Plan, take: Take, say: Progress) -> Ev
     return relocated
 
 
-def _output(take: Take) -> Iterator[Log]:
-    for program in take.programs:
-        for time, line in program.output:
-            if line:
-                yield Log(ts=time, service=program.name, body=line)
+def _output(program: Program) -> Iterator[Log]:
+    """A record takes the time at which it came: the one that it states may be a local time."""
+    lines = [(time, line) for time, line in program.output if line]
+    first = reading = 0
+
+    def read() -> Iterator[str]:
+        nonlocal reading
+        for reading in range(len(lines)):
+            yield lines[reading][1]
+
+    # A record is yielded once the first line of the next has been read.
+    for log in logs_from_lines(read(), program.name):
+        yield replace(log, ts=lines[first][0])
+        first = reading
 
 
 def _source(scenario: Scenario, plan: Plan) -> dict[str, bytes]:
-    root = scenario.source
-    if root is None:
+    if (root := scenario.source) is None:
         return {}
-    paths = [p for p in root.rglob("*") if p.is_file() and "__pycache__" not in p.parts]
-    source = {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
-    return source | {
-        name: text.encode() for name, text in edited_source(scenario, plan.all).items()
+    edited = edited_source(scenario, plan.all)
+    return {
+        name: edited[name].encode() if name in edited else data
+        for name, data in collect_source(root).items()
+        if root / name not in scenario.files and not _holds_an_answer(name, data)
     }
+
+
+def _holds_an_answer(name: str, data: bytes) -> bool:
+    return any(
+        name.lower().endswith(ends) and all(re.search(key, data) for key in keys)
+        for ends, keys in _ANSWER_KEYS.items()
+    )
 
 
 def _relocation(scenario: Scenario, root: Path) -> Callable[[str], str]:

@@ -110,8 +110,6 @@ def _select(snapshot: Snapshot, selector: Selector) -> Fact:
 
 def _source(snapshot: Snapshot, block: CausalBlock) -> Fact:
     evidence_id = f"source:{block.file}"
-    if block.file not in snapshot.files("source/"):
-        raise CujbenchError(f"refused: the patched file {block.file} is left out of the source")
     lines = snapshot.read(f"source/{block.file}").decode(errors="replace").split("\n")
     causal = lines[block.start_line - 1 : block.end_line - 1]
     contains = (max((line.strip() for line in causal), key=len, default="")[:200],)

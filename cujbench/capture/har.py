@@ -37,7 +37,7 @@ def build_har(
                 }
             )
         entries.append(entry | {"pageref": pages[-1]["id"]})
-    creator = {"name": "cujbench", "version": "1"}
+    creator = {"name": "browser recorder", "version": "1"}
     log = {"version": "1.2", "creator": creator, "pages": pages, "entries": entries}
     return {"log": log}, [exchange.request for exchange, _ in pairs]
 

@@ -18,10 +18,11 @@ from cujbench.grading.labels import (
     ReferenceCall,
     Structure,
 )
-from cujbench.ingest.har import requests_from_har
 from cujbench.snapshot import Request, Snapshot
+from cujbench.snapshot.manifest import SOURCE
 from cujbench.tools import PROFILES, profile_tools
 
+_REQUESTS = "SELECT * EXCLUDE (id) FROM requests ORDER BY entry"
 _REPORT = "get_cuj_report"
 _FIRST_LOOK = (
     *(_REPORT, "view_screenshot", "get_browser_console", "get_network_requests"),
@@ -29,7 +30,7 @@ _FIRST_LOOK = (
 )
 _PAGE = ("get_dom_snapshot", "get_browser_storage", "get_frontend_spans")
 _BACKEND = ("search_logs", "get_service_topology", "get_metrics", "query_sql")
-_SOURCE = ("list_source", "search_source", "read_source")
+_CODE = ("list_source", "search_source", "read_source")
 # Beyond a first look, the tools that a sound search for a cause in each layer may use.
 _BY_LAYER = {
     "frontend": _PAGE,
@@ -43,7 +44,7 @@ def label_of(
     scenario: Scenario, snapshot: Snapshot, take: Take, changes: Sequence[AppChange]
 ) -> Label:
     """Raises CujbenchError if the snapshot lacks evidence that the scenario promises."""
-    requests = requests_from_har(take.har)
+    requests = [Request(**row) for row in snapshot.query(_REQUESTS)]
     causes: list[Cause] = []
     facts: list[Fact] = []
     levels, hops, timings = [], [0], set()
@@ -53,7 +54,9 @@ def label_of(
         struck = take.rules[number].hits if fault.edge else []
         hits = [row for row, sent in zip(requests, take.entries, strict=True) if sent in struck]
         cause = cause_of(scenario, snapshot.manifest.taxonomy, fault, hits, changes)
-        causes.append(cause)
+        # A file that the snapshot leaves out, such as .env, has no blocks to be found.
+        frozen = tuple(block for block in cause.blocks if block.file in snapshot.files(SOURCE))
+        causes.append(cause := cause.model_copy(update={"blocks": frozen}))
         facts += facts_of(snapshot, fault, hits, cause.blocks)
         levels.append(PROFILES.index(fault.knowable_from or _knowable_from(fault, cause)))
         near = cause.layer in ("frontend", "edge")
@@ -120,7 +123,7 @@ def _key(
         calls = [ReferenceCall(tool=_REPORT)]
     mandatory = {call.tool for call in calls}
     sound = {*_FIRST_LOOK, *(t for cause in causes for t in _BY_LAYER.get(cause.layer or "", ()))}
-    sound |= set(_SOURCE if any(cause.blocks for cause in causes) else ())
+    sound |= set(_CODE if any(cause.blocks for cause in causes) else ())
     return ProfileKey(
         knowable=knowable,
         evidence=tuple(groups),

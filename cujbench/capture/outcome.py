@@ -4,7 +4,6 @@ from cujbench.capture.recorder import Recording
 from cujbench.capture.spec import Scenario
 from cujbench.capture.stage import Take
 from cujbench.errors import CujbenchError
-from cujbench.grading.labels import ControlRun
 
 
 def check_expectation(scenario: Scenario) -> None:
@@ -23,31 +22,28 @@ def check_outcome(scenario: Scenario, take: Take) -> None:
         if not set(active.hits) & set(take.entries):
             matched = active.matched["browser"]
             did = f"changed none of the {matched} it matched" if matched else "matched no request"
-            raise _refusal(f"the edge rule for {active.rule.url} (fault {number + 1}) {did}", take)
+            raise refusal(f"the edge rule for {active.rule.url} (fault {number + 1}) {did}", take)
     step, reached = _failing_step(scenario), recording.failed
     if not _must_fail(scenario) and reached:
-        raise _refusal("the journey was expected to pass", take)
+        raise refusal("the journey was expected to pass", take)
     if _must_fail(scenario) and not (reached and step in (None, reached.step)):
         where = f" at step {step}" if step else ""
-        raise _refusal(f"the journey was expected to fail{where}", take)
+        raise refusal(f"the journey was expected to fail{where}", take)
     if expect.shows and not _shows(recording, expect.shows):
         text = " ".join((recording.last.text or "").split())[:400]
-        raise _refusal(f'the last page does not show "{expect.shows}" (it reads "{text}")', take)
+        raise refusal(f'the last page does not show "{expect.shows}" (it reads "{text}")', take)
     if expect.console and not _logs(recording, expect.console):
-        raise _refusal(f'no console message holds "{expect.console}"', take)
+        raise refusal(f'no console message holds "{expect.console}"', take)
 
 
-def check_control(scenario: Scenario, take: Take) -> ControlRun:
-    """The control has the decoys and none of the causes, so it must be free of the symptom."""
-    recording, expect = take.recording, scenario.spec.expect
-    lingers = not _must_fail(scenario) and (
-        (not expect.shows or _shows(recording, expect.shows))
+def has_symptom(scenario: Scenario, recording: Recording) -> bool:
+    """Whether a step failed or, of a journey that passes despite its faults, the sign of them."""
+    expect = scenario.spec.expect
+    return recording.failed is not None or (
+        not _must_fail(scenario)
+        and (not expect.shows or _shows(recording, expect.shows))
         and (not expect.console or _logs(recording, expect.console))
     )
-    if recording.failed or lingers:
-        raise _refusal("the control run has a symptom though the causes were removed", take)
-    decoys = tuple(n for n, fault in enumerate(scenario.spec.faults, start=1) if fault.decoy)
-    return ControlRun(faults=decoys, steps_passed=len(recording.steps), symptom=False)
 
 
 def _must_fail(scenario: Scenario) -> bool:
@@ -76,7 +72,8 @@ def _logs(recording: Recording, text: str) -> bool:
     return any(text in message.text for message in recording.console)
 
 
-def _refusal(reason: str, take: Take) -> CujbenchError:
+def refusal(reason: str, take: Take) -> CujbenchError:
+    """The error for a reason, with what the run showed."""
     step = take.recording.failed
     seen = f'Step {step.step}, "{step.name}", failed: {step.error}' if step else "Every step passed"
     errors = [f"console: {m.text} ({m.url})" for m in take.recording.console if m.level == "error"]

@@ -39,11 +39,13 @@ async def visible_text(elements: Locator) -> str:
     return str(await elements.evaluate_all(script("text")))
 
 
-async def read_page(page: Page) -> PageState:
+async def read_page(page: Page, screenshot: bool = True) -> PageState:
     document = json.loads(await page.evaluate(script("page")))
     text = await visible_text(page.locator("body"))
-    png = await page.screenshot(animations="disabled")
-    return PageState(**document, text=text, screenshot=await asyncio.to_thread(_webp, png))
+    image = b""
+    if screenshot:
+        image = await asyncio.to_thread(_webp, await page.screenshot(animations="disabled"))
+    return PageState(**document, text=text, screenshot=image)
 
 
 async def read_storage(page: Page, step: int) -> list[StorageItem]:
@@ -77,5 +79,5 @@ async def read_storage(page: Page, step: int) -> list[StorageItem]:
 
 def _webp(png: bytes) -> bytes:
     out = io.BytesIO()
-    Image.open(io.BytesIO(png)).convert("RGB").save(out, "WEBP", quality=60, method=5)
+    Image.open(io.BytesIO(png)).convert("RGB").save(out, "WEBP", quality=60, method=4)
     return out.getvalue()

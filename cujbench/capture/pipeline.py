@@ -6,39 +6,64 @@ import signal
 import tempfile
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
 from cujbench.capture.browser import require_chromium
 from cujbench.capture.causes import check_declared
+from cujbench.capture.controls import prove
 from cujbench.capture.evidence import evidence_of
 from cujbench.capture.label import label_of
-from cujbench.capture.outcome import check_control, check_expectation, check_outcome
+from cujbench.capture.outcome import check_expectation, check_outcome
 from cujbench.capture.plan import Plan, draw_plan
 from cujbench.capture.spec import Scenario, load_scenario
-from cujbench.capture.stage import Progress, run_control, run_scenario
+from cujbench.capture.stage import Progress, run_scenario
 from cujbench.errors import CujbenchError
-from cujbench.files import atomic
+from cujbench.files import atomic, read_yaml
 from cujbench.grading.labels import Label, read_labels, write_label
-from cujbench.snapshot import freeze, open_snapshot
+from cujbench.ingest.masking import Masker, MaskRules
+from cujbench.ingest.taxonomy import taxonomy_file
+from cujbench.snapshot import Taxonomy, freeze, open_snapshot
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """A scenario in which nothing is wrong that can be seen without running it."""
+    """A scenario in which nothing is wrong that can be seen without running it.
+
+    `earlier` has the ids of the corpus's captures of it.
+    """
 
     scenario: Scenario
     plan: Plan
+    earlier: tuple[str, ...]
 
 
-def prepare(paths: Sequence[Path]) -> list[Prepared]:
-    """Read and check every scenario. A folder stands for the YAML files in it."""
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """`masking=None` leaves secrets in. So does `mask: false` in an app, unless rules add some."""
+
+    corpus: Path
+    control: bool = True
+    masking: MaskRules | None = field(default_factory=MaskRules)
+
+
+def prepare(paths: Sequence[Path], corpus: Path) -> list[Prepared]:
+    """Read and check every scenario. A folder stands for the YAML files in it.
+
+    They come in an order that says nothing of them, since a snapshot shows when it was made.
+    """
+    if any(folder.is_file() for folder in (corpus, *corpus.parents)):
+        raise CujbenchError(f"the corpus {corpus} is not a folder")
+    labels = read_labels(corpus).values()
     prepared: dict[str, Prepared] = {}
     for path in dict.fromkeys(file for given in paths for file in _files(given)):
         scenario = load_scenario(path)
+        if scenario.app.taxonomy is None and (shared := taxonomy_file(corpus)):
+            scenario = replace(scenario, taxonomy=read_yaml(shared, Taxonomy))
         try:
             if scenario.name in prepared:
                 raise CujbenchError("another scenario has the same name, and would be replaced")
@@ -48,55 +73,51 @@ def prepare(paths: Sequence[Path]) -> list[Prepared]:
                 check_declared(scenario, fault)
         except CujbenchError as error:
             raise CujbenchError(f"{path}: {error}") from None
-        prepared[scenario.name] = Prepared(scenario, plan)
-    return list(prepared.values())
+        named = (scenario.name, scenario.app.name)
+        earlier = tuple(old.snapshot for old in labels if (old.scenario, old.app) == named)
+        prepared[scenario.name] = Prepared(scenario, plan, earlier)
+    return [prepared[name] for name in sorted(prepared, key=lambda n: sha256(n.encode()).digest())]
 
 
-def check_setup(corpus: Path) -> None:
-    """Refuse a missing browser or an unusable corpus before any slow work."""
-    if any(folder.is_file() for folder in (corpus, *corpus.parents)):
-        raise CujbenchError(f"the corpus {corpus} is not a folder")
-    read_labels(corpus)
+def check_browser() -> None:
+    """Refuse a missing browser before any slow work."""
     _interruptible(require_chromium)
 
 
-def capture(prepared: Prepared, corpus: Path, *, control: bool, say: Progress) -> Path:
+def capture(prepared: Prepared, options: Options, say: Progress) -> Path:
     """Capture a scenario, in place of any earlier capture of it, and return the archive's path.
 
     A refusal raises CujbenchError, and a signal KeyboardInterrupt. Either leaves nothing behind.
     """
-    return _interruptible(lambda: _capture(prepared.scenario, prepared.plan, corpus, control, say))
+    return _interruptible(lambda: _capture(prepared, options, say))
 
 
-async def _capture(
-    scenario: Scenario, plan: Plan, corpus: Path, control: bool, say: Progress
-) -> Path:
+async def _capture(prepared: Prepared, options: Options, say: Progress) -> Path:
+    scenario, plan = prepared.scenario, prepared.plan
     take = await run_scenario(scenario, plan, say)
     check_outcome(scenario, take)
     for problem in take.problems:
         say(problem)
     with tempfile.TemporaryDirectory() as scratch:
         archive = Path(scratch, "snapshot.cuj")
-        freeze(evidence_of(scenario, plan, take, say), archive)
+        evidence = evidence_of(scenario, plan, take, say)
+        if (rules := options.masking) and (scenario.app.mask or rules.mask):
+            masker = Masker(replace(rules, values=tuple(sorted(take.recording.passwords))))
+            evidence = masker.apply(evidence)
+            say(f"masked {masker.count} secrets (screenshots are not masked)")
+        freeze(evidence, archive)
         with open_snapshot(archive) as snapshot:
             label = label_of(scenario, snapshot, take, plan.all)
-        if control and scenario.causes:
-            say("running the control")
-            kept = [c for c in plan.all if not any(c is cause for cause in scenario.causes)]
-            controls = (check_control(scenario, await run_control(scenario, kept)),)
+        if options.control:
+            controls = await prove(scenario, plan, say)
             injection = label.injection.model_copy(update={"controls": controls})
             label = label.model_copy(update={"injection": injection})
         # A signal takes effect only at an await: here, and never halfway through the pair.
         await asyncio.sleep(0.01)
-        return _publish(archive, label, corpus)
+        return _publish(archive, label, options.corpus, prepared.earlier)
 
 
-def _publish(archive: Path, label: Label, corpus: Path) -> Path:
-    earlier = [
-        old.snapshot
-        for old in read_labels(corpus).values()
-        if (old.scenario, old.app) == (label.scenario, label.app) and old.snapshot != label.snapshot
-    ]
+def _publish(archive: Path, label: Label, corpus: Path, earlier: Sequence[str]) -> Path:
     path = corpus / "archives" / f"{label.snapshot}.cuj"
     with ExitStack() as undo:
         with atomic(path) as partial:

@@ -41,6 +41,7 @@ def draw_plan(scenario: Scenario) -> Plan:
     logged = sum(fault.logged and not fault.edge for fault in faults)
     room = chance.randint(noise.least, noise.most) - logged
     pool = chance.sample(noise.changes, len(noise.changes))
+    pool = [change for change in pool if _independent(scenario, change, faults)]
     # An edit and a flag come first, so that neither kind is guilty just by being there.
     firsts = [next((c for c in pool if c.kind == kind), None) for kind in ("patch", "flag")]
     drawn: list[AppChange] = []

@@ -33,7 +33,8 @@ _DEFAULTS = {
 
 def affected(scenario: Scenario, files: Iterable[str]) -> list[str]:
     """The processes that a patch to these files deploys."""
-    processes, names = scenario.app.processes, set()
+    processes = scenario.app.processes
+    names: set[str | None] = set()
     for file in files:
         claims = {n for n, p in processes.items() if any(fnmatchcase(file, g) for g in p.code)}
         names |= claims or {scenario.taxonomy.code_owner(file)} & set(processes) or set(processes)

@@ -75,11 +75,12 @@ async def record_journey(
     proxy: Proxy,
     journey: Journey,
     *,
+    screenshots: bool = True,
     before_step: Callable[[int], Awaitable[None]] | None = None,
     after_step: Callable[[Step], Awaitable[None]] | None = None,
 ) -> Recording:
     """Run the steps up to the first that fails. The page stays open, and is no longer recorded."""
-    recorder = _Recorder(context, proxy, journey)
+    recorder = _Recorder(context, proxy, journey, screenshots)
     await recorder.start()
     recording = recorder.recording
     for number, step in enumerate(journey.steps, start=1):
@@ -99,7 +100,8 @@ async def record_journey(
 class _Recorder:
     _devtools: CDPSession
 
-    def __init__(self, context: BrowserContext, proxy: Proxy, journey: Journey) -> None:
+    def __init__(self, context: BrowserContext, proxy: Proxy, journey: Journey, screenshots: bool):
+        self._screenshots = screenshots
         self.recording = Recording()
         self._context, self._proxy, self._journey = context, proxy, journey
         self._number = 1
@@ -144,7 +146,7 @@ class _Recorder:
 
         page = current_page(self._context)
         if state := await self._read(page):
-            self.recording.screenshots[number] = state.screenshot
+            self.recording.screenshots |= {number: state.screenshot} if state.screenshot else {}
             self.recording.doms[number] = state.dom
             self.recording.passwords.update(state.passwords)
         self.recording.storage += await read_storage(page, number)
@@ -174,7 +176,7 @@ class _Recorder:
         """A page cannot be read while it navigates or loops, so the last try stops it first."""
         for attempt in range(3):
             try:
-                return await asyncio.wait_for(read_page(page), _PATIENCE_S)
+                return await asyncio.wait_for(read_page(page, self._screenshots), _PATIENCE_S)
             except (playwright.Error, TimeoutError) as error:
                 if attempt or isinstance(error, TimeoutError):
                     for command in ("Runtime.terminateExecution", "Page.stopLoading"):

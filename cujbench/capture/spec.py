@@ -55,7 +55,10 @@ class _JourneyFile(Spec, extra="allow"):
 
 @dataclass(frozen=True)
 class Scenario:
-    """A scenario with all that it refers to. `folder` is where the app's paths start."""
+    """A scenario with all that it refers to. `folder` is where the app's paths start.
+
+    `files` are those that it was read from, which must stay out of its snapshot.
+    """
 
     name: str
     spec: ScenarioSpec
@@ -65,6 +68,7 @@ class Scenario:
     journey: Journey
     taxonomy: Taxonomy
     noise: Noise
+    files: tuple[Path, ...]
 
     @property
     def causes(self) -> tuple[Fault, ...]:
@@ -84,7 +88,9 @@ def load_scenario(path: Path) -> Scenario:
     spec = read_yaml(path, ScenarioSpec)
     here = path.resolve().parent
     seed = zlib.crc32(path.stem.encode()) if spec.seed is None else spec.seed
-    app, folder = _app(spec.app, here, path)
+    app, app_file = _app(spec.app, here, path)
+    folder = app_file.parent
+    named = [(folder / name).resolve() for name in (app.noise, app.flags) if isinstance(name, str)]
     taxonomy, noise = app.taxonomy, app.noise
     if isinstance(taxonomy, str):
         taxonomy = read_yaml(folder / taxonomy, Taxonomy)
@@ -96,7 +102,15 @@ def load_scenario(path: Path) -> Scenario:
     unrecorded = (*journey.unrecorded, *_telemetry_urls(app))
     journey = journey.model_copy(update={"seed": page_seed, "unrecorded": unrecorded})
     return Scenario(
-        path.stem, spec, seed, app, folder, journey, taxonomy or Taxonomy(), noise or Noise()
+        name=path.stem,
+        spec=spec,
+        seed=seed,
+        app=app,
+        folder=folder,
+        journey=journey,
+        taxonomy=taxonomy or Taxonomy(),
+        noise=noise or Noise(),
+        files=(path.resolve(), app_file, *named),
     )
 
 
@@ -111,18 +125,20 @@ def _telemetry_urls(app: App) -> list[str]:
 
 
 def _app(given: str | dict[str, Any], here: Path, scenario: Path) -> tuple[App, Path]:
+    """The app, and the file that describes it."""
     if isinstance(given, str) and "://" not in given:
         for file in (here / given, here / given / "app.yaml", REFERENCE_APPS / given / "app.yaml"):
             if file.is_file():
-                app, folder = read_yaml(file, App), file.resolve().parent
-                return app.model_copy(update={"name": app.name or folder.name}), folder
+                app, file = read_yaml(file, App), file.resolve()
+                return app.model_copy(update={"name": app.name or file.parent.name}), file
         shipped = ", ".join(sorted(file.parent.name for file in REFERENCE_APPS.glob("*/app.yaml")))
         raise CujbenchError(
             f"{scenario}: the app {given!r} is not a URL, a file, a folder with an app.yaml "
             f"or a reference app ({shipped})"
         )
     try:
-        return App.model_validate({"url": given} if isinstance(given, str) else given), here
+        app = App.model_validate({"url": given} if isinstance(given, str) else given)
+        return app, scenario.resolve()
     except ValidationError as error:
         raise CujbenchError(f"{scenario}: app: {explain(error)}") from None
 

@@ -90,6 +90,10 @@ class Origin(Spec):
                 raise ValueError(f"{target!r} is neither an http(s):// address nor {TELEMETRY}")
         return self
 
+    def target(self, path: str) -> str | Stub | None:
+        prefix = max(filter(path.startswith, self.routes), key=len, default=None)
+        return self.stub if prefix is None else self.routes[prefix]
+
 
 class App(Spec):
     """Paths are relative to the file that describes the app.

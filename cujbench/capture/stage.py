@@ -1,8 +1,8 @@
 """One run: start the app, make the changes, drive the journey, and stop it all again."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -27,6 +27,7 @@ from cujbench.snapshot.tables import Json
 
 Progress = Callable[[str], None]
 _BETWEEN_CHANGES_S = 0.2
+_FIRST_USER_S = 30.0
 # An app that we cannot stop flushes when it likes: OpenTelemetry's default is every 5 s.
 _FLUSH_S = 6.0
 
@@ -73,14 +74,14 @@ async def run_scenario(scenario: Scenario, plan: Plan, say: Progress) -> Take:
     return take
 
 
-async def run_control(scenario: Scenario, changes: Sequence[AppChange]) -> Take:
+async def run_control(scenario: Scenario, plan: Plan) -> Take:
     """A fresh app that has the changes from the start, and no other users."""
     async with _staged(scenario) as stage:
-        for change in changes:
+        for change in plan.all:
             stage.make(change)
         await stage.processes.start(list(scenario.app.processes))
         await asyncio.sleep(0 if scenario.app.processes else scenario.app.settle_s)
-        return await stage.visit()
+        return await stage.visit(kept=False)
 
 
 @asynccontextmanager
@@ -111,15 +112,18 @@ class _Stage:
 
     @asynccontextmanager
     async def traffic(self) -> AsyncIterator[None]:
-        if self._scenario.app.traffic is None:
+        if (traffic := self._scenario.app.traffic) is None:
             yield
             return
         origin = origin_of(self._scenario.journey.url)
         async with Proxy(self.edge.background, origin=origin) as proxy:
             users = self.processes.start_traffic(proxy.url)
             try:
-                while not proxy.exchanges and users.status is None:
-                    await asyncio.sleep(0.05)
+                through_the_edge = "${edge}" in traffic.model_dump_json()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_FIRST_USER_S if through_the_edge else 0):
+                        while not proxy.exchanges and users.status is None:
+                            await asyncio.sleep(0.05)
                 yield
                 if users.status:
                     raise users.failure(f"exited with status {users.status}")
@@ -170,12 +174,12 @@ class _Stage:
             )
         self._log += rows if is_logged(change) else []
 
-    async def visit(self) -> Take:
+    async def visit(self, *, kept: bool = True) -> Take:
         journey = self._scenario.journey
         async with Proxy(self.edge.browser) as proxy, open_browser(proxy, journey) as context:
-            recording = await record_journey(context, proxy, journey)
+            recording = await record_journey(context, proxy, journey, screenshots=kept)
             har, entries = build_har(journey, recording, proxy.exchanges, datetime.now(UTC))
-            await asyncio.sleep(self._scenario.app.settle_s)  # For the page's last spans.
+            await asyncio.sleep(self._scenario.app.settle_s * kept)  # For the page's last spans.
         return Take(
             recording,
             har,

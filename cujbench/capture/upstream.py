@@ -71,8 +71,7 @@ class Upstream:
             self.problems[origin] = f"{origin} was blocked: the app's `origins` do not list it"
         if not isinstance(policy, Origin):
             return await self._forward(request, origin) if policy == "allow" else RESET
-        prefix = max(filter(path.startswith, policy.routes), key=len, default=None)
-        target = policy.stub if prefix is None else policy.routes[prefix]
+        target = policy.target(path)
         if target is None:
             return plain_reply(404, request)
         if isinstance(target, Stub):

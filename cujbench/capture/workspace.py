@@ -116,8 +116,10 @@ class Workspace:
             path.write_bytes(data)
 
     def _port(self, name: str) -> int:
-        while name not in self._ports:
-            with socket.create_server(("127.0.0.1", 0)) as probe:
-                if (port := probe.getsockname()[1]) not in self._ports.values():
-                    self._ports[name] = port
+        if name not in self._ports:
+            # A port that has just hung up is given to no one else for a while, yet can be bound.
+            with socket.create_server(("127.0.0.1", 0)) as server:
+                self._ports[name] = server.getsockname()[1]
+                with socket.create_connection(server.getsockname()):
+                    server.accept()[0].close()
         return self._ports[name]

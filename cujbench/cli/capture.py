@@ -1,13 +1,12 @@
 """`cujbench capture`."""
 
-import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cujbench.errors import CujbenchError
+from cujbench.ingest.masking import MaskRules
 
 
 def command(
@@ -20,30 +19,37 @@ def command(
     control: Annotated[
         bool, typer.Option(help="Prove the label: without its causes, the journey must be well.")
     ] = True,
+    jobs: Annotated[int, typer.Option(min=1, help="Scenarios to capture side by side.")] = 1,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Skip the scenarios that the corpus already has.")
+    ] = False,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Leave this name's values unmasked.")
+    ] = None,
+    mask: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also mask this name's values, or what /REGEX/ matches."),
+    ] = None,
+    no_mask: Annotated[bool, typer.Option("--no-mask", help="Leave all secrets in.")] = False,
 ) -> None:
     """Run an app, break it, drive a journey through it, and freeze a snapshot with its label."""
     try:
-        from cujbench.capture.pipeline import capture, check_setup, prepare
+        from cujbench.capture.batch import capture_all, say
+        from cujbench.capture.pipeline import Options, check_browser, prepare
     except ModuleNotFoundError as error:
         raise CujbenchError(
             f"capture needs {error.name}: install it with `pip install 'cujbench[capture]'`"
         ) from None
 
-    queue = prepare(scenarios)
-    check_setup(out)
-    refused = []
-    for prepared in queue:
-        name = prepared.scenario.name
-        try:
-            print(capture(prepared, out, control=control, say=partial(_say, name)), flush=True)
-        except CujbenchError as error:
-            if len(queue) == 1:
-                raise CujbenchError(f"{name}: {error}") from None
-            _say(name, str(error))
-            refused.append(name)
-    if refused:
+    if no_mask and mask:
+        raise CujbenchError("--mask and --no-mask contradict each other")
+    masking = None if no_mask else MaskRules(keep=tuple(keep or ()), mask=tuple(mask or ()))
+    options = Options(corpus=out, control=control, masking=masking)
+    queue = prepare(scenarios, out)
+    if resume:
+        for done in (prepared for prepared in queue if prepared.earlier):
+            say(done.scenario.name, "already captured")
+        queue = [prepared for prepared in queue if not prepared.earlier]
+    check_browser()
+    if refused := capture_all(queue, options, jobs):
         raise CujbenchError(f"{len(refused)} of {len(queue)} not captured: {', '.join(refused)}")
-
-
-def _say(name: str, text: str) -> None:
-    print(f"{name}: {text}", file=sys.stderr, flush=True)

@@ -19,7 +19,7 @@ from cujbench.runs.budget import Cap, forecast, total
 from cujbench.runs.corpus import labelled, read_corpus
 from cujbench.runs.document import Figure, Note, Row, Section, counted, dollars
 from cujbench.runs.execute import Outcome, execute
-from cujbench.runs.plan import Plan, Task, make_plan, remaining
+from cujbench.runs.plan import Contestant, Plan, Task, make_plan, remaining
 from cujbench.runs.text import print_sections
 from cujbench.runs.writer import RunWriter
 from cujbench.tools import DEFAULT_BUDGET
@@ -46,7 +46,8 @@ def command(
     split: Annotated[str | None, typer.Option(help="Only this split, such as dev.")] = None,
     attempts: Annotated[int, typer.Option(min=1, help="Episodes for each scenario.")] = 1,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Episodes at once.", show_default="one a core")
+        int | None,
+        typer.Option(min=1, help="Episodes at once.", show_default="one a core; 4 with a model"),
     ] = None,
     as_json: AsJson = False,
     dry_run: Annotated[
@@ -89,7 +90,7 @@ def command(
             writer.add_label(label)
         tasks, spent = remaining(plan, open_run(out))
         cap = None if max_cost is None else Cap(max_cost, spent)
-        outcome = _execute(tasks, len(plan.tasks), writer, jobs or _cores(), cap)
+        outcome = _execute(tasks, len(plan.tasks), writer, jobs or _jobs(contestants), cap)
     show(out, as_json)
     if outcome.capped:
         typer.echo(f"Stopped early: {outcome.capped}. The run can be resumed.", err=True)
@@ -99,7 +100,10 @@ def command(
         )
 
 
-def _cores() -> int:
+def _jobs(contestants: Sequence[Contestant]) -> int:
+    """Agents that wait for a model are bound by its rate limits, not by our cores."""
+    if any(contestant.model or contestant.command for contestant in contestants):
+        return 4
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -120,8 +124,9 @@ def _execute(
 
 
 def _show_forecast(plan: Plan, out: Path | None, as_json: bool) -> None:
-    tasks, spent = remaining(plan, open_run(out) if out and is_run(out) else None)
-    forecasts = forecast(plan.cells, tasks)
+    run = open_run(out) if out and is_run(out) else None
+    tasks, spent = remaining(plan, run)
+    forecasts = forecast(plan.cells, tasks, run)
     cost, ceiling = total(f.cost_usd for f in forecasts), total(f.ceiling_usd for f in forecasts)
     if as_json:
         cells = [

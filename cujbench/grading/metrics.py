@@ -29,8 +29,8 @@ METRICS = {
         Metric("cm", "CM component"),
         Metric("lm", "LM layer"),
         Metric("tm", "TM type"),
-        Metric("pce", "PCE equal credit", brief=False),
-        Metric("pcw", "PCW weighted credit", brief=False),
+        Metric("pce", "PCE equal credit"),
+        Metric("pcw", "PCW weighted credit"),
         Metric("localization", "localization (causal lines)"),
         Metric("false_alarm", "false alarms when healthy", higher_is_better=False),
         Metric("sr", "SR submitted"),
@@ -42,8 +42,8 @@ METRICS = {
         Metric("evidence_seen", "decisive evidence seen"),
         Metric("er", "ER evidence recall"),
         Metric("evidence_precision", "evidence precision"),
-        Metric("tc", "TC tool coverage", brief=False),
+        Metric("tc", "TC tool coverage"),
         Metric("calls", "calls an episode", rate=False, higher_is_better=False),
-        Metric("ec", "EC extra calls", rate=False, higher_is_better=False, brief=False),
+        Metric("ec", "EC extra calls", rate=False, higher_is_better=False),
     )
 }

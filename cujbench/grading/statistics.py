@@ -10,6 +10,7 @@ import math
 import random
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 ALPHA = 0.05
@@ -100,9 +101,10 @@ def _tail(clusters: Sequence[Cluster], value: float, lowest: float) -> float:
     Each template pulls the mean up or down for an exponential time. The answer is the chance
     that the upward pulls, run one after another, end first, which a race gives exactly.
     """
-    # The unseen template is as large as the one that a random observation belongs to.
-    unseen = sum(c.size**2 for c in clusters) / sum(c.size for c in clusters)
-    pulls = [c.total - c.size * value for c in clusters] + [unseen * (lowest - value)]
+    sizes, pulls = [c.size for c in clusters], [c.total - c.size * value for c in clusters]
+    # The unseen template is as large as that of a typical observation, or of a typical pull.
+    unseen = max(fmean(sizes, sizes), fmean(sizes, list(map(abs, pulls))) if any(pulls) else 0)
+    pulls.append(unseen * (lowest - value))
     downs = [-pull for pull in pulls if pull < 0]
     # chances[j]: the upward pulls so far end before downward pulls 0 to j do.
     chances = [1.0] * len(downs)

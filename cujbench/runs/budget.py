@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from cujbench.runs.plan import Task
-from cujbench.runs.store import Cell
-from cujbench.tools import EpisodeRecord
+from cujbench.runs.store import Cell, Run
+from cujbench.runs.worker import CAP_REACHED
+from cujbench.tools import EpisodeRecord, Usage
 from cujbench.tools.agent import Estimate
 
 
@@ -35,21 +36,23 @@ class _Estimates:
         return self._known[key]
 
 
-def forecast(cells: Iterable[Cell], tasks: Sequence[Task]) -> list[Forecast]:
+def forecast(cells: Iterable[Cell], tasks: Sequence[Task], run: Run | None) -> list[Forecast]:
+    """From the cell's finished episodes where it has some, and else from the agent's estimate."""
     estimates, forecasts = _Estimates(), []
     for cell in cells:
         each = [estimates.of(task) or Estimate() for task in tasks if task.cell is cell]
-        forecasts.append(
-            Forecast(
-                cell,
-                len(each),
-                total(estimate.expected.input_tokens for estimate in each),
-                total(estimate.expected.output_tokens for estimate in each),
-                total(estimate.expected.cost_usd for estimate in each),
-                total(estimate.ceiling_usd for estimate in each),
-            )
-        )
+        records = (episode.record for episode in (run.episodes(cell) if run else ()))
+        pilot = [record.usage for record in records if record.ending != "not_run"]
+        likely = {field: _likely(field, each, pilot) for field in Usage.model_fields}
+        ceiling = total(estimate.ceiling_usd for estimate in each)
+        forecasts.append(Forecast(cell, len(each), ceiling_usd=ceiling, **likely))
     return forecasts
+
+
+def _likely(field: str, estimates: Sequence[Estimate], pilot: Sequence[Usage]) -> float | None:
+    if measured := [value for usage in pilot if (value := getattr(usage, field)) is not None]:
+        return math.fsum(measured) / len(measured) * len(estimates)
+    return total(getattr(estimate.expected, field) for estimate in estimates)
 
 
 def total(values: Iterable[float | None]) -> float | None:
@@ -90,7 +93,7 @@ class Cap:
         if self._estimates.of(task) is not None:
             # A request that was under way when its worker was killed is billed all the same.
             self._spent += max(allowance, cost or 0) if killed else cost or 0
-            if record.ending == "not_run" and allowance < self._wanted(task):
+            if record.detail == CAP_REACHED:
                 self._reached()
         elif cost is not None:
             self._spent += cost

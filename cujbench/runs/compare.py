@@ -55,6 +55,10 @@ class Comparison(Model):
     detectable: float | None = None
     flipped: tuple[Flip, ...]
 
+    @property
+    def detected(self) -> bool:
+        return self.verdict in ("better", "worse")
+
 
 _Draft = tuple[Comparison, list[statistics.Cluster]]
 

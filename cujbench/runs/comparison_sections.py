@@ -14,7 +14,9 @@ def comparison_sections(comparisons: Sequence[Comparison], most: int | None) -> 
     for _, group in groupby(comparisons, key=lambda c: (c.baseline, c.candidate, c.metric)):
         whole, *parts = group
         shared, baseline, candidate = short_names(whole)
-        title = f"{baseline} against {candidate}: {whole.metric}" + (f", {shared}" * bool(shared))
+        title = f"Comparison: {baseline} against {candidate}" + (
+            f", for {shared}" if shared else ""
+        )
         notes = [*_flips(whole, baseline, candidate, most)]
         if whole.unpaired:
             text = f"{counted(whole.unpaired, 'scenario')} that only one of them has is left out."
@@ -48,16 +50,21 @@ def short_names(comparison: Comparison) -> tuple[str, str, str]:
 def verdict(c: Comparison) -> str:
     _, baseline, candidate = short_names(c)
     if c.p_adjusted is None:
-        return f"Too few templates to tell: {c.templates}, where a test needs {MIN_TEMPLATES}."
+        return (
+            f"On {c.metric} there are too few templates to tell: {c.templates} of {MIN_TEMPLATES}."
+        )
     p = f"p {'<' if c.p_adjusted < 0.001 else '='} {_p(c.p_adjusted).lstrip('<')}"
-    if c.verdict != "no detectable difference":
-        size = f"{points(abs(c.difference))} points of {c.metric}"
-        return f"{candidate} is {c.verdict} than {baseline} by {size} ({p})."
+    if c.detected:
+        size = f"{points(abs(c.difference))} points"
+        return f"On {c.metric}, {candidate} is {c.verdict} than {baseline} by {size} ({p})."
     if c.detectable is None:
         reach = "None could have been detected"
     else:
         reach = f"The smallest that could have been detected is {points(c.detectable)} points"
-    return f"There is no detectable difference ({p}). {reach} with {c.templates} templates."
+    return (
+        f"On {c.metric} there is no detectable difference ({p}). "
+        f"{reach} with {c.templates} templates."
+    )
 
 
 def _row(c: Comparison) -> Row:

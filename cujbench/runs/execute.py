@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from cujbench.runs.budget import Cap
 from cujbench.runs.plan import Task
 from cujbench.runs.pool import Pool, Update
+from cujbench.runs.worker import CAP_REACHED
 from cujbench.runs.writer import RunWriter
 from cujbench.tools import EpisodeRecord
 
@@ -40,7 +41,7 @@ def execute(
                     continue
                 if cap:
                     cap.settle(update.task, update.record, update.killed)
-                failed = update.record.ending == "not_run" and not (cap and cap.stop)
+                failed = update.record.ending == "not_run" and update.record.detail != CAP_REACHED
                 outages += failed
                 in_a_row[update.task.cell.id] = in_a_row[update.task.cell.id] + 1 if failed else 0
                 on_episode(update.record)

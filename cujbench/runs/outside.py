@@ -49,6 +49,12 @@ class _Row(BaseModel):
             return value
         return json.loads(value) if value.startswith("[") else re.findall(r"[^\s,;]+", value)
 
+    @field_validator(*Usage.model_fields, mode="before")
+    @classmethod
+    def _unknown(cls, value: Any) -> Any:
+        """As R, pandas and spreadsheets write a missing number."""
+        return None if str(value).lower() in ("na", "n/a", "#n/a", "nan", "null") else value
+
 
 @dataclass(frozen=True)
 class Outside:
@@ -128,6 +134,8 @@ def _records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def _json_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    if text.lstrip().startswith("["):
+        raise CujbenchError(f"{path} is a JSON array: `jq -c '.[]'` turns it into JSON Lines")
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
@@ -157,7 +165,12 @@ def _csv_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise csv.Error("it has more values than the header has columns")
             if any(cell.strip() for cell in cells) and list(map(_key, cells)) != header:
-                yield above + reader.line_num, dict(zip(header, cells, strict=False))
+                row = dict(zip(header, cells, strict=False))
+                if (
+                    delimiter == ";"
+                ):  # Which spreadsheets write where the comma is the decimal mark.
+                    row["cost_usd"] = row.get("cost_usd", "").replace(",", ".")
+                yield above + reader.line_num, row
     except csv.Error as error:
         raise CujbenchError(f"{path}, line {above + reader.line_num}: {error}") from None
 

@@ -65,7 +65,7 @@ def _comparisons(comparisons: Sequence[Comparison]) -> str:
     cards, rest = [], iter(comparisons)
     for section in comparison_sections(comparisons, most=None):
         marks = [
-            Mark(c.subset, c.difference, c.interval, str(row.figures[3]), c.verdict[:2] == "no")
+            Mark(c.subset, c.difference, c.interval, str(row.figures[3]), muted=not c.detected)
             for row, c in zip(section.rows, rest, strict=False)
             if c.interval
         ]
@@ -87,7 +87,8 @@ def _table(section: Section) -> str:
     names = (escape(name).replace("\n", "<br>") for name in section.columns)
     head = "".join(f'<th scope="col">{name}</th>' for name in names)
     body = "".join(_row(row, len(section.columns)) for row in section.rows)
-    return f'<div class="scroll"><table><thead><tr><td></td>{head}</tr></thead>{body}</table></div>'
+    table = f'<table style="min-width:{270 + 130 * len(section.columns)}px">'
+    return f'<div class="scroll">{table}<thead><tr><td></td>{head}</tr></thead>{body}</table></div>'
 
 
 def _row(row: Row, width: int) -> str:

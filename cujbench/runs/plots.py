@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
-_WIDTH, _RIGHT, _ROW = 920, 130, 32
+_WIDTH, _RIGHT, _ROW = 920, 165, 32
 _LONGEST_NAME = 46
 
 

@@ -31,6 +31,7 @@ _ENDINGS = {
 }
 _NOTHING = Figure("-")
 _MOST_LISTED = 5
+_MORE = Note("For more: cujbench report DIR --all, or --out report.html for plots.", "aside")
 
 
 def report_sections(report: Report, everything: bool) -> list[Section]:
@@ -45,7 +46,7 @@ def report_sections(report: Report, everything: bool) -> list[Section]:
         spending(report),
         *code(report),
         *(details(report) if everything else ()),
-        provenance(report),
+        Section("", notes=(*provenance(report).notes, *([] if everything else [_MORE]))),
         *comparison_sections(report.comparisons, most),
     ]
     return [section for section in sections if section.rows or section.notes]
@@ -84,8 +85,13 @@ def scores(report: Report, everything: bool) -> Section:
         + (f" ({'/'.join(filter(None, dict(floor.answer).values()))})" if index else "")
         for index, floor in enumerate(report.floors)
     ]
-    notes = (Note(f"No-skill floors for exact: {'; '.join(floors)}."),) if floors else ()
-    return Section("Scores", columns(report), rows, notes)
+    notes = [Note(f"No-skill floors for exact: {'; '.join(floors)}.")] if floors else []
+    recalls = [cell.overall.metrics.get("er") for cell in report.cells]
+    if len({recall.n for recall in recalls if recall}) > 1:
+        counts = ", ".join(str(recall.n) if recall else "0" for recall in recalls)
+        text = f"Evidence is scored where a profile has some that decides: on {counts} episodes."
+        notes.append(Note(text, "aside"))
+    return Section("Scores", columns(report), rows, tuple(notes))
 
 
 def breakdown(report: Report, name: str, metric: str) -> Section:

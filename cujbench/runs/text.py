@@ -13,6 +13,7 @@ from cujbench.runs.document import Row, Section
 
 _WIDEST = 100
 _WIDEST_HEADER = 22
+_NARROWEST_TITLE = 31
 _GAP = 2
 _STYLES = {"plain": "", "aside": "dim", "warning": "yellow", "verdict": "bold"}
 
@@ -79,8 +80,10 @@ def _column(index: int, name: str, rows: Sequence[Row]) -> _Column:
 
 def _table(sections: Sequence[Section], names: Sequence[str], width: int) -> Iterator[Text]:
     rows = [row for section in sections for row in section.rows if row.figures]
-    first = min(max((len(row.title) + 2 for row in rows), default=0), width // 2)
-    parts = _side_by_side([_column(n, name, rows) for n, name in enumerate(names)], width - first)
+    every = [_column(n, name, rows) for n, name in enumerate(names)]
+    spare = width - sum(column.width + _GAP for column in every)
+    first = min(max((len(row.title) + 2 for row in rows), default=0), max(spare, _NARROWEST_TITLE))
+    parts = _side_by_side(every, width - first)
     for columns in parts:
         header = list(_header(columns, first))
         for section in sections:

@@ -15,8 +15,10 @@ from typing import Any
 from cujbench.errors import CujbenchError
 from cujbench.runs.loading import agent_version, load_agent
 from cujbench.snapshot import Snapshot, open_snapshot
-from cujbench.tools import Call, Diagnosis, Episode, EpisodeRecord, Usage
-from cujbench.tools.agent import Agent, ModelSettings, run_agent
+from cujbench.tools import Call, Diagnosis, Ending, Episode, EpisodeRecord, Usage
+from cujbench.tools.agent import Agent, CostCapReached, ModelSettings, run_agent
+
+CAP_REACHED = "the next request might pass the run's cost cap"
 
 _OPEN_SNAPSHOTS = 24
 _OPEN_BYTES = 32 * 2**20
@@ -82,6 +84,11 @@ class _WatchedEpisode(Episode):
         version = None if version is None else str(version)
         super().report(usage, version)
         self._tell(Reported(usage, version))
+
+    def end(self, ending: Ending = "no_submission", detail: str = "") -> EpisodeRecord:
+        # An outage is `not_run` as well, but only the cap must stop the run.
+        capped = isinstance(sys.exception(), CostCapReached)
+        return super().end(ending, CAP_REACHED if capped else detail)
 
     def finish(self, message: Message) -> None:
         """A thread that the agent left behind must not speak during the next episode."""

@@ -54,11 +54,12 @@ def test_with_equal_templates_the_test_is_scipys_exact_sign_test(won, lost):
 def test_with_unequal_templates_the_bounds_are_quantiles_of_scipys_dirichlet():
     clusters = [Cluster(1, 1), Cluster(4, 1.5), Cluster(2, 0), Cluster(7, 6), Cluster(1, 0.25)]
     weights = stats.dirichlet([1] * 6).rvs(200_000, random_state=1)
-    unseen = 71 / 15
-    sizes = weights @ [*(c.size for c in clusters), unseen]
-    low, high = (weights @ [*(c.total for c in clusters), x] / sizes for x in (0, unseen))
-    expected = stats.quantile(low, 0.025), stats.quantile(high, 0.975)
-    assert interval(clusters) == pytest.approx(expected, abs=0.004)
+    sizes, totals = zip(*clusters, strict=True)
+    for bound, extreme, level in zip(interval(clusters), (0, 1), (0.025, 0.975), strict=True):
+        pulls = [abs(c.total - c.size * bound) for c in clusters]
+        unseen = max(stats.pmean(sizes, 1, weights=w) for w in (sizes, pulls))
+        means = weights @ [*totals, extreme * unseen] / (weights @ [*sizes, unseen])
+        assert bound == pytest.approx(stats.quantile(means, level), abs=0.004)
 
 
 @pytest.mark.parametrize("templates", TEMPLATES)
@@ -130,6 +131,11 @@ def test_the_test_holds_its_level(templates):
             clusters = [Cluster(n, a - b) for n, (a, b) in zip(sizes, sides, strict=True)]
             rejected += p_value(clusters) < statistics.ALPHA
         assert rejected / 1000 <= statistics.ALPHA, (rate, shapes)
+
+
+def test_a_few_large_templates_that_flip_are_as_weak_as_a_few_coins():
+    clusters = [Cluster(8, 8)] * 4 + [Cluster(1, 0)] * 26
+    assert p_value(clusters) == pytest.approx(stats.binomtest(4, 4).pvalue)
 
 
 def test_the_simulation_fails_an_interval_that_ignores_templates():

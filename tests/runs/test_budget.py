@@ -47,6 +47,8 @@ def test_an_outside_agent_is_capped_by_what_it_reports_or_stopped_if_it_reports_
     capped = ("--max-cost", "0.7", "--profile", "full", "--json")
     [cell] = cli("run", "--agent", agent("reporting"), "--out", "a", *capped)["cells"]
     assert cell["cost_usd"] == pytest.approx(0.6)
+    rest = cli("run", "--agent", agent("reporting"), "--out", "a", *capped, "--dry-run")
+    assert (rest["episodes"], rest["cost_usd"]) == (5, pytest.approx(1))
     [cell] = cli("run", "--agent", agent("solver"), "--out", "b", *capped)["cells"]
     assert (cell["episodes"], cell["cost_usd"]) == (1, None)
 
@@ -61,6 +63,13 @@ def test_an_outage_is_not_the_agents_fault_and_a_resume_runs_the_episodes(cli, m
     assert "503" in cli("report", "run")
     monkeypatch.delenv("PROVIDER")
     assert cli(*command)["cells"][0]["exact"] == 1
+
+
+def test_an_outage_is_not_mistaken_for_the_cap(cli, monkeypatch):
+    monkeypatch.setenv("PROVIDER", "down")
+    with pytest.raises(CujbenchError, match="2 episodes could not run"):
+        cli(*PAYING, "--model", "a", "--max-cost", "0.25")
+    assert billed() == 0.2
 
 
 def test_a_wrong_model_stops_the_run_at_once(cli):

@@ -47,6 +47,11 @@ def test_a_csv_file_is_graded_however_it_was_saved(cli, text):
     assert [cell[name] for name in ("er", "tc", "calls", "cost_usd")] == [None] * 4
 
 
+def test_a_cost_may_have_a_decimal_comma_or_be_missing(cli):
+    [cell] = graded(cli, "a.csv", "id;type;cost_usd\ncase-0;data;1,25\ncase-1;data;NA\n")
+    assert (cell["known_cost_usd"], cell["cost_usd"]) == (1.25, None)
+
+
 def test_scenarios_that_the_file_leaves_out_are_never_passed_over_in_silence(cli):
     assert graded(cli, "a.csv", CSV)[0]["not_run"] == 5
     assert graded(cli, "a.csv", CSV, "--split", "dev")[0]["not_run"] == 3

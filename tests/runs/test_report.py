@@ -102,8 +102,8 @@ def test_many_cells_with_long_names_fit_the_terminal(cli, corpus, monkeypatch, w
     monkeypatch.setenv("COLUMNS", str(width))
     text = cli("report", "run", "--all") + cli("compare", "run")
     assert max(map(len, text.splitlines())) <= width
-    scores = (line for line in text.split("Every metric")[0].splitlines() if "exact (all" in line)
-    assert 1 < sum(line.count("%") for line in scores) <= 6
+    brief = cli("report", "run").splitlines()
+    assert sum(line.count("%") for line in brief if "exact (all" in line) == 6
 
 
 def test_labels_of_blocks_alone_are_reported_by_localization_and_category(cli, corpus):

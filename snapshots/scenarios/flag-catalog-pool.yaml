@@ -3,6 +3,7 @@ app: shop
 journey: buy
 template: pool-exhausted
 split: dev
+seed: 1194963886
 expect: {fails_at: Place the order, shows: Something went wrong on our side}
 faults:
   - flag: {name: catalog.db_pool_size, variant: '1'}

@@ -3,6 +3,7 @@ app: shop
 journey: change-currency
 template: service-quota
 split: dev
+seed: 1073058995
 expect: {fails_at: Switch to dollars, shows: Something went wrong on our side}
 faults:
   - flag: {name: currency.requests_per_minute, variant: '5'}

@@ -3,6 +3,7 @@ app: shop
 journey: change-currency
 template: stale-feed
 split: dev
+seed: 759954298
 expect: {fails_at: Switch to dollars, shows: $85.44}
 faults:
   - flag: {name: currency.feed_source, variant: reference}

@@ -7,6 +7,7 @@ import asyncio
 import math
 import os
 import secrets
+import signal
 from collections import Counter
 
 from aiohttp import web
@@ -22,6 +23,7 @@ FEEDS = {
     "reference": {"date": "2022-09-27", "rates": {"USD": "0.9600", "GBP": "0.8900", "JPY": "139"}},
 }
 CRM_SECONDS = 8.0
+LINGER_SECONDS = 1.5
 
 
 class Gateway:
@@ -80,16 +82,23 @@ async def health(_: web.Request) -> web.Response:
     return web.Response(text="ok")
 
 
-def main() -> None:
+async def main() -> None:
     app = web.Application()
     app.router.add_get("/healthz", health)
     app.router.add_post("/gateway/charges", Gateway().charge)
     app.router.add_get("/carrier/rates/{plan}", rates)
     app.router.add_get("/fx/feeds/{name}", feed)
     app.router.add_get("/crm/members/{member}/balance", balance)
-    port = int(os.environ["PORT"])
-    web.run_app(app, host="127.0.0.1", port=port, shutdown_timeout=0.1, print=None)
+    stopping = asyncio.Event()
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
+    runner = web.AppRunner(app, shutdown_timeout=0.05)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", int(os.environ["PORT"])).start()
+    await stopping.wait()
+    # Outlive the services, or their last calls would be recorded as a partner's outage.
+    await asyncio.sleep(LINGER_SECONDS)
+    await runner.cleanup()
 
 
 if __name__ == "__main__":
-    main()
+    asyncio.run(main())

@@ -31,13 +31,15 @@ _FLAGS = (
 )
 
 
-def find_chromium(playwright: Playwright) -> str:
+def find_chromium(playwright: Playwright, headed: bool = False) -> str:
     """The program that `CUJBENCH_CHROMIUM` names, or else one on PATH, or else Playwright's."""
     if named := os.environ.get("CUJBENCH_CHROMIUM"):
         if found := shutil.which(named):
             return found
         raise CujbenchError(f"Chromium was not found: CUJBENCH_CHROMIUM names {named}, no program")
-    for name in (*_NAMES, playwright.chromium.executable_path):
+    # The headless shell has no browser interface to start, so it costs far less.
+    shells = () if headed else ("chromium-headless-shell", "chrome-headless-shell")
+    for name in (*shells, *_NAMES, playwright.chromium.executable_path):
         if found := shutil.which(name):
             return found
     raise CujbenchError(
@@ -58,7 +60,7 @@ async def open_browser(
 ) -> AsyncIterator[BrowserContext]:
     """A fresh profile with the journey's viewport, locale and time zone, and no page yet."""
     async with async_playwright() as playwright:
-        program = find_chromium(playwright)
+        program = find_chromium(playwright, headed)
         try:
             browser = await playwright.chromium.launch(
                 executable_path=program,

@@ -50,6 +50,9 @@ def check_declared(scenario: Scenario, fault: Fault) -> None:
         _resolved(scenario.taxonomy, "type", fault.type)
     elif not fault.edge:
         _resolved(scenario.taxonomy, "type", None)
+    unowned = fault.flag and not flag_service(read_flags(scenario), fault.flag.name)
+    if unowned and not (fault.component or fault.resource):
+        raise CujbenchError("a flag without `metadata.service` needs its `component` declared")
     if scenario.taxonomy.components and (fault.component or not fault.edge):
         _component(scenario, scenario.taxonomy, fault, [])
 

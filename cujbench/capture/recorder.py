@@ -24,8 +24,8 @@ _LEVELS: dict[str, Literal["debug", "info", "warning", "error"]] = {
     "error": "error",
     "assert": "error",
 }
-_QUIET_S = 0.25
-_SETTLE_S = 3.0
+QUIET_S = 0.25
+SETTLE_S = 3.0
 _PATIENCE_S = 15.0
 
 
@@ -142,7 +142,7 @@ class _Recorder:
         started = datetime.now(UTC)
         error = await perform(self._context, step, journey.url)
         duration = datetime.now(UTC) - started
-        await self._proxy.quiet(_QUIET_S, _SETTLE_S, lambda url: is_recorded(journey, url))
+        await self._proxy.quiet(QUIET_S, SETTLE_S, lambda url: is_recorded(journey, url))
 
         page = current_page(self._context)
         if state := await self._read(page):
@@ -182,7 +182,7 @@ class _Recorder:
                     for command in ("Runtime.terminateExecution", "Page.stopLoading"):
                         with suppress(playwright.Error, TimeoutError):
                             await asyncio.wait_for(self._devtools.send(command), 2)
-                await asyncio.sleep(_QUIET_S)
+                await asyncio.sleep(QUIET_S)
         return None
 
     def _on_console(self, message: playwright.ConsoleMessage) -> None:

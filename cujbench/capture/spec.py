@@ -96,7 +96,7 @@ def load_scenario(path: Path) -> Scenario:
         taxonomy = read_yaml(folder / taxonomy, Taxonomy)
     if isinstance(noise, str):
         noise = read_yaml(folder / noise, Noise)
-    journey = _journey(spec.journey, app, [here, folder / "journeys"], path)
+    journey, journey_file = _journey(spec.journey, app, [here, folder / "journeys"], path)
     # The page's ids end up in the snapshot, and must differ from one scenario to the next.
     page_seed = journey.seed or random.Random(f"{seed} page").getrandbits(31)
     unrecorded = (*journey.unrecorded, *_telemetry_urls(app))
@@ -110,7 +110,7 @@ def load_scenario(path: Path) -> Scenario:
         journey=journey,
         taxonomy=taxonomy or Taxonomy(),
         noise=noise or Noise(),
-        files=(path.resolve(), app_file, *named),
+        files=(path.resolve(), app_file, journey_file.resolve(), *named),
     )
 
 
@@ -143,7 +143,9 @@ def _app(given: str | dict[str, Any], here: Path, scenario: Path) -> tuple[App, 
         raise CujbenchError(f"{scenario}: app: {explain(error)}") from None
 
 
-def _journey(given: str | dict[str, Any], app: App, folders: list[Path], where: Path) -> Journey:
+def _journey(
+    given: str | dict[str, Any], app: App, folders: list[Path], where: Path
+) -> tuple[Journey, Path]:
     if isinstance(given, str):
         files = [folder / f"{given}{end}" for folder in folders for end in ("", ".yaml", ".yml")]
         found = [file for file in files if file.is_file() and file != where.resolve()]
@@ -154,6 +156,6 @@ def _journey(given: str | dict[str, Any], app: App, folders: list[Path], where: 
         where = found[0]
         given = read_yaml(where, _JourneyFile).model_dump()
     try:
-        return Journey.model_validate(({"url": app.url} if app.url else {}) | given)
+        return Journey.model_validate(({"url": app.url} if app.url else {}) | given), where
     except ValidationError as error:
         raise CujbenchError(f"{where}: journey: {explain(error)}") from None

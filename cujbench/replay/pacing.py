@@ -9,8 +9,7 @@ from dataclasses import replace
 from playwright.async_api import BrowserContext, Error
 
 from cujbench.capture.page_state import read_page
-from cujbench.capture.recorder import _QUIET_S as QUIET_S
-from cujbench.capture.recorder import _SETTLE_S as SETTLE_S
+from cujbench.capture.recorder import QUIET_S, SETTLE_S
 from cujbench.capture.steps import current_page
 from cujbench.replay.clock import set_clock
 from cujbench.replay.compare import Comparison

@@ -166,7 +166,7 @@ def test_an_interrupt_leaves_no_process_no_file_and_no_changed_flag(tmp_path, nu
             "flags": "flags.json",
             "processes": {"w": stubborn},
         }
-        faults = [{"flag": {"name": "new", "variant": "on"}, "type": "data"}]
+        faults = [{"flag": {"name": "new", "variant": "on"}, "type": "data", "component": "w"}]
         path = write(tmp_path, app=app, journey=journey, faults=faults)
         command = [sys.executable, "-m", "cujbench", "capture", path, "--out", tmp_path / "corpus"]
         env = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
@@ -174,6 +174,7 @@ def test_an_interrupt_leaves_no_process_no_file_and_no_changed_flag(tmp_path, nu
             (watchdog := threading.Timer(180, running.terminate)).start()
             while "/a" not in site.seen and running.poll() is None:
                 time.sleep(0.05)
+            assert running.poll() is None, running.stderr.read()
             family, flags = descendants(running.pid), (tmp_path / "flags.json").read_text()
             send(running.pid, number)
             said = running.communicate()[1].decode()

@@ -11,7 +11,11 @@ from cujbench.capture.plan import edited_source
 from cujbench.errors import CujbenchError
 from tests.capture.support import probing, write
 
-FLAG = {"variants": {"on": True, "off": False}, "defaultVariant": "off"}
+FLAG = {
+    "variants": {"on": True, "off": False},
+    "defaultVariant": "off",
+    "metadata": {"service": "web"},
+}
 EDIT = {"file": "main.js", "find": "one", "replace": "uno"}
 ERROR = {"edge": {"url": "/a", "error": 500}}
 NOISE = [

@@ -50,7 +50,7 @@ def merge_hars(hars: Iterable[Mapping[str, Any]]) -> Json:
                 entry["pageref"] = f"{prefix}{entry['pageref']}"
             entries.append(entry)
     entries.sort(key=lambda entry: parse_time(entry["startedDateTime"]))
-    creator = {"name": "cujbench", "version": "1"}
+    creator = {"name": "browser", "version": "1"}
     about = logs[0] if len(logs) == 1 else {}
     return {
         "log": {"version": "1.2", "creator": creator, **about, "pages": pages, "entries": entries}

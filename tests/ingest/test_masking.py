@@ -203,3 +203,48 @@ def test_keep_and_mask_adjust_the_rules():
     assert masked("typed swordfish", values=("swordfish",)) == "typed xxxxxxxx1"
     with pytest.raises(CujbenchError, match="not valid"):
         MaskRules(mask=("/(/",))
+
+
+NAMES = (
+    "password passphrase pwd pw pin otp totp cvv cvc cardNumber secret token credentials signature "
+    "sig authorization auth cookie jwt csrf xsrf session_id sid SAMLResponse code_verifier "
+    "client_assertion apiKey bearer code ticket key"
+)
+FORMS = (
+    *("Bearer ", "Basic ", "AKIA", "ASIA", "AIza", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "sk-"),
+    *(
+        "github_pat_",
+        "glpat-",
+        "xoxb-",
+        "sk_live_",
+        "rk_test_",
+        "whsec_",
+        "eyJhbGciOiJ9.eyJhIjoxfQ.",
+    ),
+)
+
+
+def test_a_log_is_masked_by_every_rule_that_masks_other_text():
+    lengths = {"AKIA": 16, "ASIA": 16, "AIza": 35}
+    texts = [f"/a?{name}={'q7' * 10}" for name in NAMES.split()]
+    texts += [
+        form + ("Q7" * 20 if "IA" in form else "q7R" * 12)[: lengths.get(form)] for form in FORMS
+    ]
+    for text in texts:
+        [log] = mask(Evidence(alert="", logs=[Log(ts=None, service="a", body=text)])).logs
+        assert log.body == masked(text) != text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("User=ada;Password=p(a;s)s;Db=a", "User=ada;Password=x(x;x)1;Db=a"),
+        ("X-Api-Key: abcdefghij", "X-Api-Key: xxxxxxxxx1"),
+        ("rejected token abc123def456, sorry", "rejected token xxx000xxx001, sorry"),
+        ('{"token":["abcd","efgh"],"a":"b"}', '{"token":["xxx1","xxx2"],"a":"b"}'),
+        ('{"session":{"id":"abcd"}}', '{"session":{"id":"xxx1"}}'),
+        ("Set-Cookie: s=abcd; Path=/; HttpOnly", "Set-Cookie: s=xxx1; Path=/; HttpOnly"),
+    ],
+)
+def test_a_secret_is_masked_to_its_end_and_no_further(text, expected):
+    assert masked(text) == expected

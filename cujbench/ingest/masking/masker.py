@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import Any
 
 from cujbench.ingest.masking import rules
 from cujbench.ingest.masking.bodies import map_bytes, map_entry
@@ -13,12 +14,13 @@ from cujbench.ingest.masking.rules import MaskRules
 from cujbench.ingest.masking.scanner import Hit, Mode, Scanner
 from cujbench.ingest.masking.vault import Vault
 from cujbench.snapshot import Evidence, Journey, Request, Step, StorageItem, Taxonomy
-from cujbench.snapshot.tables import TABLES, Json
+from cujbench.snapshot.tables import TABLES, Json, Log, MetricPoint, Span
 
-Row = TypeVar("Row")
 # Columns that hold ids, or words from a closed set.
 _FIXED = {"trace_id", "span_id", "parent_span_id", "kind", "level", "status", "severity", "type"}
 _FIXED |= {"body_state", "trace_join"}
+# Many rows share one resource, so it is masked apart.
+_FIXED |= {"resource"}
 _SENT = {"action", "form", "url", "request_headers"}
 _MAX_REMEMBERED = 100_000
 
@@ -126,26 +128,39 @@ class Masker:
 
         return {name: masked(name) for name in sorted(files)}
 
-    def _rows(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def _rows(self, rows: Iterable[Any]) -> Iterator[Any]:
         resource, masked_resource = None, None
         for row in rows:
+            columns = _columns(type(row).__name__)
+            values = attrgetter(*columns)(row)
             changed = {}
-            for column in _columns(type(row).__name__):
-                if not (value := getattr(row, column)):
-                    continue
-                if column == "resource":
-                    if value is not resource:
-                        resource, masked_resource = value, self._value(value, "", "text")
-                    masked = masked_resource
-                elif column == "value" and isinstance(row, StorageItem):
-                    masked = self._stored(row)
-                else:
-                    sent = column in _SENT and isinstance(row, Request | Step)
-                    sent = sent or (isinstance(row, Step) and column in ("name", "error"))
-                    masked = self._value(value, "", "sent" if sent else "text")
-                if masked != value:
-                    changed[column] = masked
-            yield replace(row, **changed) if changed else row  # type: ignore[type-var]
+            if not isinstance(row, Span | Log | MetricPoint):
+                changed = self._changes(row, columns, values)
+            else:
+                if row.resource is not resource:
+                    resource, masked_resource = row.resource, self._value(row.resource, "", "text")
+                if self._suspect(repr(values)):
+                    changed = self._changes(row, columns, values)
+                if masked_resource != resource:
+                    changed["resource"] = masked_resource
+            yield replace(row, **changed) if changed else row
+
+    def _suspect(self, text: str) -> bool:
+        """A backslash means that `repr` has respelled something, perhaps a secret."""
+        return "\\" in text or self._scanner.may_hold_secret(text) or self._vault.is_in(text)
+
+    def _changes(self, row: object, columns: list[str], values: Iterable[Any]) -> Json:
+        changed = {}
+        for column, value in zip(columns, values, strict=True):
+            if column == "value" and isinstance(row, StorageItem):
+                masked = self._stored(row)
+            else:
+                sent = isinstance(row, Request | Step) and column in _SENT
+                sent = sent or (isinstance(row, Step) and column in ("name", "error"))
+                masked = self._value(value, "", "sent" if sent else "text")
+            if masked != value:
+                changed[column] = masked
+        return changed
 
     def _stored(self, item: StorageItem) -> str:
         if item.kind != "cookie":
@@ -165,13 +180,13 @@ class Masker:
             # A HAR keeps headers, cookies and parameters as objects with a name and a value.
             label = value.get("name") if "value" in value else None
             masked = {
-                self._value(key, "", "code"): self._value(item, key, mode)
+                self._value(key, "", "code"): self._value(item, f"{name}.{key}", mode)
                 for key, item in value.items()
                 if not (isinstance(label, str) and key in ("name", "value"))
             }
             if isinstance(label, str):
                 item, masked["name"] = value["value"], self._value(label, "", "code")
-                if name == "cookies" and isinstance(item, str):
+                if name.endswith("cookies") and isinstance(item, str):
                     masked["value"] = self._cookie(label, item, bool(value.get("httpOnly")))
                 else:
                     masked["value"] = self._value(item, label, mode)

@@ -9,7 +9,7 @@ from cujbench.errors import CujbenchError
 
 _PASSWORD = r"pass_?(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd|pw|pin|otp|totp|cvv|cvc)"
 _SECRET = (
-    rf"{_PASSWORD}|secret|token|credentials?|signature|authori[sz]ation|cookies?|jwt|csrf|xsrf"
+    rf"{_PASSWORD}|secrets?|(?:access|refresh|api|auth)_?tokens|token|credentials?|signature|authori[sz]ation|cookies?|jwt|csrf|xsrf"
     r"|sess(?:ion)?(?:_?id)?|card_?number|saml_?response|code_?verifier|assertion"
     r"|(?:api|access|secret|private|subscription|auth|signing|encryption|master|session)_?key"
     r"|(?<![a-z])(?:auth|authentication|bearer|sid|sig)"
@@ -22,7 +22,8 @@ _JUST_A_NAME = re.compile(
 )
 _STATES = "required|invalid|incorrect|expired|missing|empty|wrong|denied|failed|unauthorized"
 _NO_SECRET = re.compile(
-    rf"null|none|nil|undefined|true|false|yes|no|on|off|0|deleted|include|omit|same-origin|{_STATES}"
+    rf"null|none|nil|undefined|true|false|yes|no|ok|on|off|0|deleted|include|omit|same-origin|{_STATES}"
+    r"|\d{4}-\d\d-\d\d([T ][\d:.+Z-]+)?"
     r"|bearer|basic|\W*(?:redacted|filtered|masked|hidden)?\W*|\[object \w+\]|\$\{.*\}|\{\{.*\}\}",
     re.IGNORECASE,
 )

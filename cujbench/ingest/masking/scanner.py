@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ahocorasick_rs import AhoCorasick
+
 from cujbench.ingest.masking import rules
 from cujbench.ingest.masking.rules import MaskRules
 from cujbench.ingest.masking.vault import JWT
@@ -24,6 +26,9 @@ _VALUE = re.compile(
     re.VERBOSE,
 )
 _BARE = re.compile(r"""[^\s&"'`<>,;(){}\[\]\\]+""")
+_NEXT_ITEM = re.compile(r'"\s*,\s*"((?:[^"\\\n]|\\.)*+)(?=")')
+# A password may hold any punctuation, so it runs to a space or to the next `name=`.
+_PASSWORD = re.compile(r"""(?:(?![,;]\w+=|[,;)\]}]+(?:\s|$))[^\s&"'<>\\{])+""")
 _PARAMETER = re.compile(r"""[^\s&"<>#\\]+""")
 _NESTED_PARAMETER = re.compile(r"""(?:(?!%26)[^\s&"'<>#\\])+""")
 _REST_OF_LINE = re.compile(r"""[^\r\n"'\\]+""")
@@ -33,6 +38,8 @@ _COOKIE = re.compile(r"""(?:^|[;\n,] ?)\s*([^\s=;,]+)="?([^\s;"]*)(?<!,)""")
 _COOKIE_ATTRIBUTES = {"path", "domain", "expires", "max-age", "samesite", "priority"}
 _FORMS = re.compile(
     rf"""\b[Bb]earer(?:\ |%20|\+)(?P<bearer>[\w.~+/-]{{8,}}=*)
+      | \b(?i:token|secret|api\ key|session\ id|password)(?:\ is|:)?\ ["']?
+        (?P<prose>[\w~+/-]{{6,}}+)
       | \bBasic\ (?P<basic>[A-Za-z0-9+/]{{8,}}=*)
       | ://[^\s/:@"']{{0,200}}:(?P<userinfo>[^\s/"'<>]{{1,200}})@
       | PRIVATE\ KEY-----(?:\s|\\[rn])*(?P<pem>[A-Za-z0-9+/=\s\\]{{40,}}?)(?:\s|\\[rn])*+-----END
@@ -42,17 +49,27 @@ _FORMS = re.compile(
     re.VERBOSE,
 )
 _FORM_HINT = re.compile(
-    r"earer|Basic |@|KEY-|eyJ|A[KS]IA|AIza|gh._|_pat_|glpat|xox|[sr]k[_-]|whsec"
+    r"(?i:token|secret|key|id|password):? "
+    r"|earer|Basic |@|KEY-|eyJ|A[KS]IA|AIza|gh._|_pat_|glpat|xox|[sr]k[_-]|whsec"
 )
 _NAMED = (
-    # A part of a multipart form, an XML element, and a name beside its value in JSON.
+    # A part of a multipart form, a secret wrapped in an object, an XML element, and a name
+    # beside its value.
     re.compile(r'; name="([^"\r\n]{1,80})"\r?\n(?:[^\r\n]{1,200}\r?\n){0,3}\r?\n([^\r\n]+)'),
+    re.compile(r'"([\w-]{1,80})": ?\{\s*"(?:id|value)": ?"((?:[^"\\\n]|\\.)*+)"'),
     re.compile(r"<([\w:.-]{1,80})>([^<\n]+)</\1>"),
     re.compile(r'"(?:name|key)": ?"([^"\n]{1,80})",\s*"value": ?"((?:[^"\\\n]|\\.)*+)"'),
 )
 _FIELD = re.compile(r"""<(?:input|meta)\b(?:[^<>"']|"[^"]{0,9999}"|'[^']{0,9999}')*+>""", re.I)
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
 _FIELD_NAMES = ("name", "id", "data-testid", "aria-label", "placeholder")
+# Every rule needs one of these in the name or in the text, in lower case.
+_CLUES = (
+    *("pass", "pw", "pin", "otp", "cvv", "cvc", "card", "secret", "token", "credential", "sig"),
+    *("auth", "cookie", "jwt", "srf", "sess", "sid", "saml", "verifier", "assertion", "key"),
+    *("bearer", "basic ", "code=", "ticket=", "@", "eyj", "akia", "asia", "aiza", "ghp_", "gho_"),
+    *("ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "xox", "k_live_", "k_test_", "whsec_", "sk-"),
+)
 
 
 class Hit(NamedTuple):
@@ -71,6 +88,11 @@ class Scanner:
         self.rules = mask_rules
         self.secret_cookies: set[str] = set()
         self.password_fields: set[str] = set()
+        self._clues = AhoCorasick(_CLUES)
+
+    def may_hold_secret(self, text: str) -> bool:
+        """A quick test that most telemetry fails, and that no text with a secret does."""
+        return bool(self.rules.mask or self._clues.find_matches_as_indexes(text.lower()))
 
     def value(self, name: str, text: str, mode: Mode) -> list[Hit]:
         """The secrets in a text that stands under a name, which may be empty."""
@@ -96,7 +118,7 @@ class Scanner:
             hits += _by_form(text, mode)
         if "<" in text:
             hits += self._fields(text)
-        if "</" in text or "name" in text or '"key"' in text:
+        if "</" in text or "name" in text or '":' in text:
             for found in (found for pattern in _NAMED for found in pattern.finditer(text)):
                 if self.rules.masks(found[1]):
                     hits += self._named(found[1], text, *found.span(2), mode)
@@ -122,6 +144,9 @@ class Scanner:
             done = end
             if not vague or rules.is_random(text[start:end], 16):
                 yield from self._named(name, text, start, end, mode)
+            while quoted and quoted[0][0] == "[" and (item := _NEXT_ITEM.match(text, done)):
+                done = item.end()
+                yield from self._named(name, text, *item.span(1), mode)
 
     def _bare(self, pair: re.Match[str], in_url: bool, mode: Mode) -> re.Match[str] | None:
         """The value without quotes that follows a secret's name, unless it is prose or code."""
@@ -138,16 +163,18 @@ class Scanner:
         if scheme and scheme[1].lower() == "basic":
             return _BASIC.match(text, start)
         whole = pair[3] == "=" and mode == "sent" and (in_url or not pair.start())
-        value = (_PARAMETER if whole else _BARE).match(text, scheme.end() if scheme else start)
-        if (
-            value
-            and pair[3] == ":"
-            and not (scheme and name.endswith("ation"))
-            and not self.rules.adds(pair[1])
-        ):
-            password = rules.mentions_password(name) and (pair[2] or pair[0][-1] != ":")
-            return value if password or rules.is_random(value[0], 8) else None
-        return value
+        password = rules.mentions_password(name)
+        pattern = _PARAMETER if whole else _PASSWORD if password and not pair[2] else _BARE
+        value = pattern.match(text, scheme.end() if scheme else start)
+        header = scheme and name.endswith("authorization")
+        if not value or pair[3] != ":" or header or self.rules.adds(name):
+            return value
+        # After a colon there may be a sentence's next word: "Unexpected token: identifier".
+        word = (
+            value[0].isalpha() and value[0][1:].islower() and not name.endswith(("key", "secret"))
+        )
+        spaced = pair[2] or pair[0][-1] != ":"
+        return value if (password and spaced) or (len(value[0]) >= 8 and not word) else None
 
     def _named(self, name: str, text: str, start: int, end: int, mode: Mode) -> Iterator[Hit]:
         """The secrets in `text[start:end]`, which stands under a secret's name."""
@@ -205,6 +232,8 @@ def _by_form(text: str, mode: Mode) -> Iterator[Hit]:
         value = found[form].rstrip(".") if form == "bearer" else found[form]
         if form == "bearer" and not rules.is_random(value, 8):
             continue
+        if form == "prose" and (mode == "code" or not _is_spoken_secret(found)):
+            continue
         # "Basic information" is prose; base64 has a length of fours and capitals within it.
         if form == "basic" and (len(value) % 4 or not re.search("[a-z].*[A-Z]|=", value)):
             continue
@@ -212,3 +241,8 @@ def _by_form(text: str, mode: Mode) -> Iterator[Hit]:
             continue
         start = found.start(form)
         yield Hit(start, start + len(value), "basic" if form == "basic" else "plain")
+
+
+def _is_spoken_secret(found: re.Match[str]) -> bool:
+    """Whether a sentence such as "rejected token f3a9…" goes on with the secret itself."""
+    return rules.is_random(found["prose"], 6 if found[0].lower().startswith("password") else 12)

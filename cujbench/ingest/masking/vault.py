@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from urllib.parse import quote, quote_plus, unquote
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from cujbench.ingest.masking.rules import is_distinctive
 
@@ -102,7 +102,12 @@ class Vault:
         }
         spellings = [s for s, (value, _) in self._spellings.items() if value in everywhere]
         if spellings:
-            self._search = AhoCorasick(spellings, matchkind=MatchKind.LeftmostLongest)
+            # The default, a DFA, takes quadratic time to build from a long secret.
+            kind = Implementation.ContiguousNFA
+            self._search = AhoCorasick(spellings, MatchKind.LeftmostLongest, implementation=kind)
+
+    def is_in(self, text: str) -> bool:
+        return bool(self._search and self._search.find_matches_as_indexes(text))
 
     def occurrences(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Where the text spells a distinctive secret, and what is to stand there."""

@@ -64,11 +64,11 @@ def read(source: Input, stream: IO[bytes]) -> Reading:
     text = head.decode("utf-8-sig", errors="replace")
     if not head.removeprefix(b"\xef\xbb\xbf").strip():
         raise UnknownFormat(source.path, "it is empty")
-    if "\0" in text:
+    if b"\0" in head[:20]:
         raise UnknownFormat(source.path, _UNKNOWN)
     if _JSON_START.match(text):
         return _read_json(source, stream, text)
-    if _LOG_SUFFIX.search(source.name) or logs.is_log_text(text):
+    if _LOG_SUFFIX.search(source.name) or ("\0" not in text and logs.is_log_text(text)):
         return _read_log(source, stream)
     hint = " (if it is a log, name it *.log)" if source.named else ""
     raise UnknownFormat(source.path, _UNKNOWN + hint)
@@ -102,6 +102,9 @@ def _read_json(source: Input, stream: IO[bytes], head: str) -> Reading:
         if matches(first):
             return name, _items(chain([first], documents), name, matches, reader)
     record = first[0] if isinstance(first, list) and first else first
+    if otlp.is_otlp(record):
+        exports = chain.from_iterable(chain([first], documents))
+        return "OTLP JSON", _items(exports, "OTLP JSON", otlp.is_otlp, otlp.rows_from)
     if not logs.is_log_record(record) and not _LOG_SUFFIX.search(source.name):
         raise UnknownFormat(source.path, _UNKNOWN)
     if isinstance(first, dict) and "}" in head.lstrip().partition("\n")[0] + "}" * (

@@ -137,7 +137,8 @@ def _error(entry: Json) -> str | None:
 
 def _measure(value: object) -> float | None:
     """A HAR says -1, null or nothing for what it does not know."""
-    return float(value) if isinstance(value, int | float) and value >= 0 else None
+    known = re.fullmatch(r"\d+(\.\d*)?(e-?\d+)?", str(value))
+    return float(known[0]) if known else None
 
 
 def _headers(message: Json) -> Json:

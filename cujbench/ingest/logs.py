@@ -131,7 +131,7 @@ def _time_in(text: str) -> datetime | None:
     with suppress(ValueError):
         if found := _ACCESS_TIME.search(text):
             return datetime.strptime(found[0], "%d/%b/%Y:%H:%M:%S %z")
-        if found := _ISO_TIME.search(text):
+        if found := _ISO_TIME.search(text.replace("\xa0", " ")):
             return parse_time(found[0])
     return None
 

@@ -150,6 +150,7 @@ def test_otlp_gives_one_snapshot_however_it_is_written(tmp_path):
     ]
     spellings = [
         {"a.jsonl": lines(*documents)},
+        {"a.json": documents},
         {"a.JSON": "\ufeff\r\n" + lines(*documents).replace("\n", "\r\n\r\n")},
         {"a.json": "".join(json.dumps(document, indent=2) for document in documents)},
         {"a.jsonl.gz": gzip.compress(lines(*documents).encode())},
@@ -213,3 +214,9 @@ def test_json_logs_give_columns_and_attributes(tmp_path):
         (at(1), "ledger", None, "up", None, {}),
         (None, "cart", None, "plain", None, {}),
     ]
+
+
+def test_a_stray_byte_does_not_refuse_a_log(tmp_path):
+    snapshot = imported(tmp_path, {"a.log": b"2026-03-01\xc2\xa012:00:00 got caf\xe9 \0\n"})
+    [row] = snapshot.query("SELECT ts, body FROM logs")
+    assert (row["ts"], row["body"][20:]) == (START, "got caf\\xe9 \0")

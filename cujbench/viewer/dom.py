@@ -30,7 +30,7 @@ _DROPPED_WHOLE = {"script", "noscript", "noembed", "noframes"}
 _DROPPED = {"meta", "link", "base", "object", "embed", "frame", "plaintext", "set", "animate"}
 _ADDRESSES = {"href", "src", "srcset", "srcdoc", "action", "formaction", "poster", "background"}
 _CSS_ADDRESS = re.compile(
-    r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^\s"'()]*))\s*\)|(?<=@import)\s*["']([^"']*)["']""", re.I
+    r"""url\(\s*+(?:"([^"]*)"|'([^']*)'|([^\s"'()]*))\s*\)|(?<=@import)\s*["']([^"']*)["']""", re.I
 )
 
 

@@ -1,22 +1,16 @@
 """A run's episodes, and on request how each stands against its label."""
 
-from cujbench.grading.code_scores import CodeScores, normal_path, score_code
+from pathlib import PurePosixPath
+
+from cujbench.grading.code_scores import normal_path
 from cujbench.grading.evidence import first_seen, shown_ids
-from cujbench.grading.labels import Cause, EvidenceGroup, Label
-from cujbench.grading.scores import Miss, profile_key, score
+from cujbench.grading.labels import EvidenceGroup, Label
+from cujbench.grading.scores import Score, profile_key, score
 from cujbench.model import Model
 from cujbench.runs import Cell, Run, StoredEpisode
+from cujbench.runs.corpus import check_label
 from cujbench.tools import Block, Ending, ToolError
 from cujbench.viewer.library import Card, Library
-
-
-class Grade(Model):
-    """`cause` is the one that the diagnosis fits best."""
-
-    values: dict[str, float | None]
-    cause: Cause
-    miss: Miss | None
-    code: CodeScores | None
 
 
 class Outcome(Model):
@@ -27,7 +21,7 @@ class Outcome(Model):
     ending: Ending
     calls: int | None
     answer: tuple[str, ...]
-    grade: Grade | None
+    grade: Score | None
 
 
 class Scenario(Model):
@@ -37,10 +31,16 @@ class Scenario(Model):
     episodes: list[Outcome]
 
 
-class Table(Model):
-    """`cells` maps each cell's id to its name."""
+class Column(Model):
+    """A cell. `planned` counts the episodes that were asked for, stored or not."""
 
-    cells: dict[str, str]
+    id: str
+    name: str
+    planned: int
+
+
+class Table(Model):
+    cells: list[Column]
     scenarios: list[Scenario]
 
 
@@ -66,7 +66,7 @@ class Detail(Model):
     shown: list[list[str]]
     blocks: list[Block]
     label: Label | None = None
-    grade: Grade | None = None
+    grade: Score | None = None
     knowable: bool | None = None
     decisive: tuple[Decisive, ...] = ()
 
@@ -80,7 +80,7 @@ def table(library: Library, answers: bool) -> Table:
             id = stored.record.snapshot
             outcomes.setdefault(id, []).append(_outcome(cell, stored, labels.get(id)))
     return Table(
-        cells={cell.id: cell.name for cell in run.cells},
+        cells=[Column(id=c.id, name=c.name, planned=sum(c.planned.values())) for c in run.cells],
         scenarios=[
             Scenario(id=id, card=library.cards.get(id), label=labels.get(id), episodes=episodes)
             for id, episodes in sorted(outcomes.items())
@@ -123,7 +123,7 @@ def _outcome(cell: Cell, stored: StoredEpisode, label: Label | None) -> Outcome:
     record, answer = stored.record, []
     if said := record.diagnosis:
         answer = [field for field in (said.component, said.layer, said.type) if field]
-        answer = answer or [f"{block.file}:{block.start_line}" for block in said.blocks[:1]]
+        answer = answer or [f"{PurePosixPath(b.file).name}:{b.start_line}" for b in said.blocks[:3]]
     return Outcome(
         cell=cell.id,
         attempt=stored.attempt,
@@ -134,14 +134,12 @@ def _outcome(cell: Cell, stored: StoredEpisode, label: Label | None) -> Outcome:
     )
 
 
-def _grade(stored: StoredEpisode, label: Label | None) -> Grade | None:
+def _grade(stored: StoredEpisode, label: Label | None) -> Score | None:
     record = stored.record
     if label is None or record.ending == "not_run":
         return None
-    scored = score(record, label, stored.calls_known)
-    on_blocks = record.profile == "code" or scored.values["exact"] is None
-    code = score_code(record.diagnosis, label) if on_blocks else None
-    return Grade(values=scored.values, cause=scored.cause, miss=scored.miss, code=code)
+    check_label(label, record.snapshot_digest)
+    return score(record, label, stored.calls_known)
 
 
 def _decisive(stored: StoredEpisode, groups: tuple[EvidenceGroup, ...]) -> tuple[Decisive, ...]:

@@ -4,7 +4,7 @@ from cujbench.snapshot import Snapshot
 from cujbench.snapshot.database import Row
 from cujbench.tools import ToolError
 from cujbench.tools.journey import recorded_steps
-from cujbench.tools.logs import PATTERN as PATTERN
+from cujbench.tools.logs import PATTERN
 from cujbench.tools.network import FAILED, bodies
 from cujbench.tools.paging import clip
 from cujbench.tools.source_files import clean_path, files_of

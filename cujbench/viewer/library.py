@@ -19,9 +19,10 @@ _OPEN_SNAPSHOTS = 4
 
 
 class Card(Model):
-    """What a manifest tells of a snapshot. No file name: it is often the scenario's."""
+    """A snapshot in brief. A labelled one has no `file`, whose name is often the scenario's."""
 
     id: str
+    file: str | None
     alert: str
     journey: str | None
     signals: tuple[str, ...]
@@ -46,7 +47,8 @@ class Library:
 
     @cached_property
     def cards(self) -> dict[str, Card]:
-        return {id: self._card(id) for id in self.paths}
+        labels = self.labels()
+        return {id: self._card(id, id in labels) for id in self.paths}
 
     def labels(self) -> dict[str, Label]:
         return read_labels(self._labels)
@@ -60,11 +62,12 @@ class Library:
         """Read anew each time, so that a run in progress shows its latest episodes."""
         return open_run(self._labels) if is_run(self._labels) else None
 
-    def _card(self, id: str) -> Card:
+    def _card(self, id: str, labelled: bool) -> Card:
         with self.open(id) as snapshot:
             manifest = snapshot.manifest
             return Card(
                 id=id,
+                file=None if labelled else self.paths[id].stem,
                 alert=clip(manifest.alert, 400) or "",
                 journey=manifest.journey.name if manifest.journey else None,
                 signals=snapshot.tables + (("source",) if snapshot.files(SOURCE) else ()),

@@ -30,6 +30,9 @@ async def test_clicks_lead_from_the_failed_step_to_its_request_trace_and_log(vie
     assert await visit.texts(".waterfall .service") == ["web", *["orders"] * 2, *["ledger"] * 2]
     assert "SELECT entries" in await visit.text(".row.selected")
 
+    await visit.page.get_by_label("Zoom to the span").check()
+    assert await visit.page.locator(".selected .bar").evaluate("e => e.style.width") == "100%"
+
     await visit.click("section:has-text('Logs of this span') a.lead")
     assert visit.page.url.endswith(LOCKED_LOG)
     assert "database is locked" in await visit.text("tr.selected")

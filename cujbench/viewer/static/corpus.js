@@ -9,7 +9,12 @@ import { revealButton, revealed } from "./lib/reveal.js";
 import { href } from "./lib/route.js";
 
 function picture({ id, last_screenshot: step, signals }) {
-  if (step === null) return h("div.picture", {}, signals.map((name) => badge(name)));
+  if (step === null)
+    return h(
+      "div.picture",
+      {},
+      signals.map((name) => badge(name)),
+    );
   return h("img.picture", { src: snapshotApi(id).screenshot(step), alt: "", loading: "lazy" });
 }
 
@@ -25,7 +30,12 @@ function tile({ card, label }) {
     "a.card.tile",
     { href: href(["snapshots", card.id]) },
     picture(card),
-    h("div.words", {}, h("strong", {}, card.journey ?? "Incident"), h("span.id", {}, card.id)),
+    h(
+      "div.words",
+      {},
+      h("strong.text", {}, card.journey ?? card.file ?? "Incident"),
+      h("span.id", {}, card.id),
+    ),
     h("p", {}, card.alert),
     revealed() && answer(label),
   );
@@ -40,7 +50,12 @@ export async function corpusPage() {
     fill(grid, kept.length ? kept : empty("Nothing matches."));
   };
   const hint = revealed() ? "" : " Answers stay hidden until you ask, so you can try one first.";
-  const title = h("div", {}, h("h1", {}, "Corpus"), h("p.muted", {}, `${count(tiles.length, "snapshot")}.${hint}`));
+  const title = h(
+    "div",
+    {},
+    h("h1", {}, "Corpus"),
+    h("p.muted", {}, `${count(tiles.length, "snapshot")}.${hint}`),
+  );
   const head = h("header.page-head", {}, title, searchBox("text", "Filter snapshots", "", narrow));
   return { node: h("div.page", {}, head, grid), action: revealButton() };
 }

@@ -16,6 +16,7 @@ const PAGES = new Map([
   ["episodes", episodePage],
 ]);
 const main = document.querySelector("main");
+const scrolled = new Map();
 let home, shown;
 let turn = 0;
 
@@ -31,7 +32,7 @@ function show(page) {
   const links = crumbs.map(([text, to]) => h("a", { href: to }, text));
   fill(document.querySelector("#crumbs"), links);
   fill(document.querySelector("#action"), page.action);
-  fill(main, page.node);
+  fill(main, page.node).scrollTop = scrolled.get(location.hash) ?? 0;
   document.title = [crumbs.at(-1)?.[0], "cujbench"].filter(Boolean).join(" · ");
 }
 
@@ -53,6 +54,7 @@ async function navigate() {
   if (isCurrent()) main.ariaBusy = "false";
 }
 
+main.addEventListener("scroll", () => scrolled.set(location.hash, main.scrollTop));
 addEventListener("hashchange", navigate);
 addEventListener("reveal", navigate);
 navigate();

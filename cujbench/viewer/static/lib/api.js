@@ -24,7 +24,7 @@ export function snapshotApi(id) {
     /** The rows under `key` from every page of a tool's result. */
     async all(name, key, parameters = {}) {
       const rows = [];
-      for (let offset = 0; offset !== undefined; ) {
+      for (let offset = 0; offset !== undefined;) {
         const page = await tool(name, { ...parameters, offset });
         rows.push(...(page[key] ?? []));
         offset = page.next_offset;

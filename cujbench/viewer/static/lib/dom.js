@@ -5,7 +5,8 @@ function build(element, classes, attributes, children) {
     if (value === undefined || value === null || value === false) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "class") classes.push(value);
-    else if (name === "style") Object.entries(value).forEach((s) => element.style.setProperty(...s));
+    else if (name === "style")
+      Object.entries(value).forEach((s) => element.style.setProperty(...s));
     else element.setAttribute(name, value === true ? "" : value);
   }
   if (classes.length) element.setAttribute("class", classes.join(" "));

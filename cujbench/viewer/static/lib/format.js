@@ -6,7 +6,12 @@ const compact = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, notat
 
 export function duration(ms) {
   if (typeof ms !== "number") return MISSING;
-  const units = [[7_200_000, 3_600_000, "h"], [120_000, 60_000, "min"], [1000, 1000, "s"], [0, 1, "ms"]];
+  const units = [
+    [7_200_000, 3_600_000, "h"],
+    [120_000, 60_000, "min"],
+    [1000, 1000, "s"],
+    [0, 1, "ms"],
+  ];
   const [, size, unit] = units.find(([from]) => Math.abs(ms) >= from);
   return `${digits.format(Math.round((ms / size) * 100) / 100)} ${unit}`;
 }
@@ -27,7 +32,8 @@ export function count(n, noun) {
 }
 
 export function percent(share) {
-  return typeof share === "number" ? `${Math.round(share * 100)}%` : MISSING;
+  if (typeof share !== "number") return MISSING;
+  return `${share < 0.01 ? Number((share * 100).toPrecision(1)) : Math.round(share * 100)}%`;
 }
 
 export function clock(ts) {
@@ -57,8 +63,8 @@ export function indented(text) {
   let depth = 0;
   const line = () => `\n${"  ".repeat(Math.min(depth, 40))}`;
   return text.replace(/"(?:[^"\\]|\\.)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g, (token) => {
-    if (token === "{" || token === "[") return depth++, token + line();
-    if (token === "}" || token === "]") return depth--, line() + token;
+    if (token === "{" || token === "[") return (depth++, token + line());
+    if (token === "}" || token === "]") return (depth--, line() + token);
     return { ",": `,${line()}`, ":": ": " }[token] ?? token.trim();
   });
 }

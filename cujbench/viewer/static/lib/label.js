@@ -10,7 +10,10 @@ const IDS_SHOWN = 3;
 export function answerText(answer) {
   if (answer.component === "none") return "healthy";
   const fields = FIELDS.map((field) => answer[field]).filter(Boolean);
-  return fields.join(" · ") || [...new Set(answer.blocks.map((block) => block.file))].join(", ");
+  return (
+    fields.join(" · ") ||
+    [...new Set(answer.blocks.map((block) => block.file.split("/").at(-1)))].join(", ")
+  );
 }
 
 export function labelText(label) {

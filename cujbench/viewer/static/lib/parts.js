@@ -63,11 +63,15 @@ export function pager(holder, first, key, load, render) {
     shown += page[key].length;
     const more = (event) => {
       event.target.disabled = true;
-      load(page.next_offset).then(add).catch((error) => fill(footer, problem(error)));
+      load(page.next_offset)
+        .then(add)
+        .catch((error) => fill(footer, problem(error)));
     };
     fill(
       footer,
-      shown ? `${shown.toLocaleString("en")} of ${page.total.toLocaleString("en")}` : "Nothing matches.",
+      shown
+        ? `${shown.toLocaleString("en")} of ${page.total.toLocaleString("en")}`
+        : "Nothing matches.",
       page.next_offset !== undefined && h("button", { onclick: more }, "Show more"),
     );
   };
@@ -88,7 +92,13 @@ export function choice(name, options, value, onchange) {
 }
 
 export function toggle(name, text, checked, onchange) {
-  const box = h("input", { type: "checkbox", name, value: "true", checked: Boolean(checked), onchange });
+  const box = h("input", {
+    type: "checkbox",
+    name,
+    value: "true",
+    checked: Boolean(checked),
+    onchange,
+  });
   return h("label.toggle", {}, box, text);
 }
 

@@ -27,5 +27,7 @@ export function place(snapshot, where, parameters) {
 }
 
 export function isEvidenceId(text) {
-  return /^(step|har|console|storage|span|log|metric|change|screenshot|dom|source|attachment):\S/.test(text);
+  return /^(step|har|console|storage|span|log|metric|change|screenshot|dom|source|attachment):\S/.test(
+    text,
+  );
 }

@@ -17,7 +17,8 @@ export function virtualList(rowHeight, render) {
       const top = pending.index * rowHeight;
       const inView = top >= node.scrollTop && top + rowHeight <= node.scrollTop + node.clientHeight;
       if (!inView || pending.lead !== undefined) {
-        node.scrollTop = top - (pending.lead ?? Math.floor(node.clientHeight / 3 / rowHeight)) * rowHeight;
+        node.scrollTop =
+          top - (pending.lead ?? Math.floor(node.clientHeight / 3 / rowHeight)) * rowHeight;
       }
       pending = undefined;
     }

@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { evidenceLink } from "../lib/label.js";
 import { badge, code } from "../lib/parts.js";
+import { isEvidenceId } from "../lib/route.js";
 
 /** The result as JSON text, in which each id that it showed is a link. */
 function result(snapshot, call, shown) {
@@ -12,12 +13,21 @@ function result(snapshot, call, shown) {
   const pieces = JSON.stringify(rest, null, 2)
     .split(/("(?:[^"\\]|\\.)*")/)
     .map((piece) => (ids.has(piece) ? evidenceLink(snapshot, ids.get(piece)) : piece));
-  return [code(pieces), image && h("img.returned", { src: `data:image/webp;base64,${image}`, alt: "The returned screenshot" })];
+  return [
+    code(pieces),
+    image &&
+      h("img.returned", { src: `data:image/webp;base64,${image}`, alt: "The returned screenshot" }),
+  ];
 }
 
 function callRow({ episode: { record }, shown, decisive }, call, index) {
-  const given = Object.entries(call.arguments).map(([name, value]) => `${name}=${JSON.stringify(value)}`).join("  ");
-  const first = decisive.flatMap((fact, n) => (fact.seen_in === index ? [badge(`evidence ${n + 1}`, "accent")] : []));
+  const given = Object.entries(call.arguments)
+    .map(([name, value]) => `${name}=${JSON.stringify(value)}`)
+    .join("  ");
+  const ids = shown[index].filter(isEvidenceId);
+  const first = decisive.flatMap((fact, n) =>
+    fact.seen_in === index ? [badge(`evidence ${n + 1}`, "accent")] : [],
+  );
   const summary = h(
     "summary",
     {},
@@ -26,10 +36,20 @@ function callRow({ episode: { record }, shown, decisive }, call, index) {
     h("span.text.mono.muted", {}, given.slice(0, 300)),
     h("span.push"),
     first,
-    call.status !== 200 ? badge(call.status, "bad") : shown[index].length > 0 && h("span.muted", {}, count(shown[index].length, "item")),
+    call.status !== 200
+      ? badge(call.status, "bad")
+      : ids.length > 0 && h("span.muted", {}, count(ids.length, "item")),
   );
   const node = h("details.call-row", {}, summary);
-  const open = () => node.append(h("div", {}, given && code(JSON.stringify(call.arguments, null, 2)), result(record.snapshot, call, shown[index])));
+  const open = () =>
+    node.append(
+      h(
+        "div",
+        {},
+        given && code(JSON.stringify(call.arguments, null, 2)),
+        result(record.snapshot, call, ids),
+      ),
+    );
   node.addEventListener("toggle", open, { once: true });
   return node;
 }
@@ -37,7 +57,11 @@ function callRow({ episode: { record }, shown, decisive }, call, index) {
 export function callsCard(detail) {
   const { calls_known: known, record } = detail.episode;
   const rows = record.calls.map((call, index) => callRow(detail, call, index));
-  const none = h("p.muted", {}, known ? "It made no call." : "This diagnosis was made elsewhere, so its calls are unknown.");
+  const none = h(
+    "p.muted",
+    {},
+    known ? "It made no call." : "This diagnosis was made elsewhere, so its calls are unknown.",
+  );
   return {
     node: h("div.card.calls", {}, h("h2", {}, "Calls"), rows.length ? rows : none),
     open(index) {

@@ -12,17 +12,33 @@ const METRIC_OF = { component: "cm", layer: "lm", type: "tm" };
 function fieldTable(diagnosis, grade) {
   const rows = FIELDS.filter((field) => diagnosis?.[field] || grade?.cause[field]).map((field) => {
     const right = grade?.values[METRIC_OF[field]] ?? null;
-    const mark = right !== null && h("span.mark", { class: right ? "good" : "bad" }, right ? "✓" : "✕");
-    const alternative = right === 1 && diagnosis[field] !== grade.cause[field] && h("span.muted", {}, " (the agent's is accepted too)");
-    return h("tr", {}, h("td.muted", {}, field), h("td", {}, mark, h("strong", {}, diagnosis?.[field] ?? "–")), grade && h("td", {}, grade.cause[field] ?? "not graded", alternative));
+    const mark =
+      right !== null && h("span.mark", { class: right ? "good" : "bad" }, right ? "✓" : "✕");
+    const alternative =
+      right === 1 &&
+      diagnosis[field] !== grade.cause[field] &&
+      h("span.muted", {}, " (the agent's is accepted too)");
+    return h(
+      "tr",
+      {},
+      h("td.muted", {}, field),
+      h("td", {}, mark, h("strong", {}, diagnosis?.[field] ?? "–")),
+      grade && h("td", {}, grade.cause[field] ?? "not graded", alternative),
+    );
   });
   return rows.length > 0 && table(["", "Agent", ...(grade ? ["Label"] : [])], rows);
 }
 
 function spent({ seconds, calls_known, record: { calls, usage } }) {
-  const tokens = usage.input_tokens !== null && count(usage.input_tokens + (usage.output_tokens ?? 0), "token");
+  const tokens =
+    usage.input_tokens > 0 && count(usage.input_tokens + (usage.output_tokens ?? 0), "token");
   const cost = usage.cost_usd > 0 && `$${usage.cost_usd.toFixed(4)}`;
-  const parts = [calls_known && count(calls.length, "call"), seconds !== null && duration(seconds * 1000), tokens, cost];
+  const parts = [
+    calls_known && count(calls.length, "call"),
+    seconds !== null && duration(seconds * 1000),
+    tokens,
+    cost,
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -33,7 +49,14 @@ export function diagnosisCard({ episode, grade, label }) {
   return h(
     "div.card.diagnosis",
     {},
-    h("div.line", {}, h("h2", {}, "Diagnosis"), words && badge(words, tone), ENDINGS[ending] && badge(ENDINGS[ending], "warn"), h("span.muted.push", {}, spent(episode))),
+    h(
+      "div.line",
+      {},
+      h("h2", {}, "Diagnosis"),
+      words && badge(words, tone),
+      ENDINGS[ending] && badge(ENDINGS[ending], "warn"),
+      h("span.muted.push", {}, spent(episode)),
+    ),
     MISSES[grade?.miss] && h("p", {}, MISSES[grade.miss]),
     revealed() && !label && h("p.muted", {}, "This snapshot has no label, so there is no grade."),
     fieldTable(diagnosis, grade),
@@ -45,9 +68,21 @@ export function diagnosisCard({ episode, grade, label }) {
 
 function fate(fact, callsKnown, openCall) {
   if (!callsKnown) return fact.cited ? badge("cited", "good") : badge("not cited");
-  if (fact.seen_in === null) return [badge("missed", "bad"), fact.cited && badge(fact.earned ? "cited, but not read" : "cited, but never shown", "warn")];
-  const call = h("button.link", { onclick: () => openCall(fact.seen_in) }, `call ${fact.seen_in + 1}`);
-  return [call, badge("seen", "good"), fact.earned ? badge("cited", "good") : badge("not cited", "warn")];
+  if (fact.seen_in === null)
+    return [
+      badge("missed", "bad"),
+      fact.cited && badge(fact.earned ? "cited, but not read" : "cited, but never shown", "warn"),
+    ];
+  const call = h(
+    "button.link",
+    { onclick: () => openCall(fact.seen_in) },
+    `call ${fact.seen_in + 1}`,
+  );
+  return [
+    call,
+    badge("seen", "good"),
+    fact.earned ? badge("cited", "good") : badge("not cited", "warn"),
+  ];
 }
 
 export function evidenceCard({ episode, decisive, knowable }, openCall) {
@@ -56,7 +91,14 @@ export function evidenceCard({ episode, decisive, knowable }, openCall) {
     h(
       "div.finding",
       {},
-      h("div.line", {}, h("span.order", {}, n + 1), h("span.words", {}, groupText(fact.group)), h("span.push"), fate(fact, episode.calls_known, openCall)),
+      h(
+        "div.line",
+        {},
+        h("span.order", {}, n + 1),
+        h("span.words", {}, groupText(fact.group)),
+        h("span.push"),
+        fate(fact, episode.calls_known, openCall),
+      ),
       groupLinks(episode.record.snapshot, fact.group.ids),
     ),
   );

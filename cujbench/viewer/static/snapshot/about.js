@@ -18,13 +18,23 @@ export function aboutView(s) {
     screenshots: s.screenshots.length || undefined,
     files: s.files.length || undefined,
   };
-  const shown = Object.entries(counts).map(([name, n]) => [name, n?.toLocaleString("en") ?? h("span.muted", {}, "not collected")]);
+  const shown = Object.entries(counts).map(([name, n]) => [
+    name,
+    n?.toLocaleString("en") ?? h("span.muted", {}, "not collected"),
+  ]);
   const { start, onset, end } = s.window;
   const { guide, components, layers, types } = s.taxonomy;
   const told = [
     h("div.card", {}, section("Alert", h("p.prose", {}, s.alert))),
     components.length > 0 &&
-      h("div.card", {}, section("How to answer", h("p", {}, guide)), section("Components", terms(components)), section("Layers", terms(layers)), section("Types", terms(types))),
+      h(
+        "div.card",
+        {},
+        section("How to answer", h("p", {}, guide)),
+        section("Components", terms(components)),
+        section("Layers", terms(layers)),
+        section("Types", terms(types)),
+      ),
   ];
   const held = h(
     "div.card",
@@ -33,5 +43,7 @@ export function aboutView(s) {
     section("Window", facts({ start: moment(start), onset: moment(onset), end: moment(end) })),
     section("Digest", h("p.mono", {}, s.digest)),
   );
-  return { node: h("div.scroll.sunken", {}, h("div.columns", {}, h("div.column", {}, told), held)) };
+  return {
+    node: h("div.scroll.sunken", {}, h("div.columns", {}, h("div.column", {}, told), held)),
+  };
 }

@@ -1,35 +1,76 @@
 // The label. This is the only view of a snapshot that asks the server for it.
 
 import { h } from "../lib/dom.js";
-import { FIELDS, answerText, blockLink, causalLines, groupLinks, groupText, labelFacts } from "../lib/label.js";
+import {
+  FIELDS,
+  answerText,
+  blockLink,
+  causalLines,
+  groupLinks,
+  groupText,
+  labelFacts,
+} from "../lib/label.js";
 import { badge, empty, facts, section } from "../lib/parts.js";
 
 function cause(s, fault) {
-  const fields = FIELDS.filter((field) => fault[field]).map((field) => h("div", {}, h("span.muted", {}, field), h("strong", {}, fault[field])));
-  const others = fault.alternatives.map((other) => answerText(Object.fromEntries(FIELDS.map((f) => [f, other[f] ?? fault[f]]))));
+  const fields = FIELDS.filter((field) => fault[field]).map((field) =>
+    h("div", {}, h("span.muted", {}, field), h("strong", {}, fault[field])),
+  );
+  const others = fault.alternatives.map((other) =>
+    answerText(Object.fromEntries(FIELDS.map((f) => [f, other[f] ?? fault[f]]))),
+  );
   return [
     h("div.figures", {}, fields),
     others.length > 0 && h("p.muted", {}, `Also accepted: ${others.join("; ")}`),
-    h("div.ids", {}, fault.blocks.map((block) => blockLink(s.id, causalLines(block)))),
+    h(
+      "div.ids",
+      {},
+      fault.blocks.map((block) => blockLink(s.id, causalLines(block))),
+    ),
   ];
 }
 
 function profile(s, [name, key]) {
-  const title = [`${name} profile `, key.knowable ? badge("can be known", "good") : badge("cannot be known", "warn")];
-  const groups = key.evidence.map((group) => h("div.finding", {}, h("p", {}, groupText(group)), groupLinks(s.id, group.ids)));
+  const title = [
+    `${name} profile `,
+    key.knowable ? badge("can be known", "good") : badge("cannot be known", "warn"),
+  ];
+  const groups = key.evidence.map((group) =>
+    h("div.finding", {}, h("p", {}, groupText(group)), groupLinks(s.id, group.ids)),
+  );
   return h("section", {}, h("h3", {}, title), groups);
 }
 
 export async function answerView(s) {
   const label = await s.api.get("answer");
-  if (!label) return { node: empty("This snapshot has no label. Give it one with: cujbench label") };
+  if (!label)
+    return { node: empty("This snapshot has no label. Give it one with: cujbench label") };
   const { causes, by } = label.injection;
   const profiles = Object.entries(label.profiles).map((entry) => profile(s, entry));
-  const layers = { injection: by, review: label.review ? "done" : "none", verification: label.verification ? "done" : "none" };
+  const layers = {
+    injection: by,
+    review: label.review ? "done" : "none",
+    verification: label.verification ? "done" : "none",
+  };
   const found = [
-    h("div.card", {}, section(causes.length > 1 ? "Causes" : "Cause", causes.flatMap((fault) => cause(s, fault)))),
+    h(
+      "div.card",
+      {},
+      section(
+        causes.length > 1 ? "Causes" : "Cause",
+        causes.flatMap((fault) => cause(s, fault)),
+      ),
+    ),
     profiles.length > 0 && h("div.card", {}, h("h2", {}, "Decisive evidence"), profiles),
   ];
-  const about = h("div.card", {}, section("Scenario", labelFacts(label)), section("Structure", facts(label.structure)), section("Label layers", facts(layers)));
-  return { node: h("div.scroll.sunken", {}, h("div.columns", {}, h("div.column", {}, found), about)) };
+  const about = h(
+    "div.card",
+    {},
+    section("Scenario", labelFacts(label)),
+    section("Structure", facts(label.structure)),
+    section("Label layers", facts(layers)),
+  );
+  return {
+    node: h("div.scroll.sunken", {}, h("div.columns", {}, h("div.column", {}, found), about)),
+  };
 }

@@ -19,7 +19,12 @@ function landmarks(s, x) {
       .map((change) => [change, x(Date.parse(change.ts))])
       .filter(([, at]) => inside(at))
       .map(([change, at]) =>
-        svg("a", { href: s.to(change.id) }, svg("title", {}, change.summary), svg("path.change", { d: `M${at - 4} ${BOTTOM + 8}l4 -7l4 7z` })),
+        svg(
+          "a",
+          { href: s.to(change.id) },
+          svg("title", {}, change.summary),
+          svg("path.change", { d: `M${at - 4} ${BOTTOM + 8}l4 -7l4 7z` }),
+        ),
       ),
   ];
 }
@@ -43,7 +48,11 @@ export function chart(s, points, show, to) {
   function hover(event) {
     const point = nearest(event);
     const words = `${show(point.reading)} at ${clock(point.ms).slice(0, 8)}`;
-    fill(hovered, svg("circle.dot", dot(point, 4)), svg("text.end.strong", { x: RIGHT, y: 11 }, words));
+    fill(
+      hovered,
+      svg("circle.dot", dot(point, 4)),
+      svg("text.end.strong", { x: RIGHT, y: 11 }, words),
+    );
   }
   const node = svg(
     "svg.chart",
@@ -55,12 +64,17 @@ export function chart(s, points, show, to) {
     svg("text", { x: LEFT, y: HEIGHT - 1 }, clock(start).slice(0, 8)),
     svg("text.end", { x: RIGHT, y: HEIGHT - 1 }, clock(end).slice(0, 8)),
     landmarks(s, x),
-    svg("polyline.line", { points: points.map((point) => `${x(point.ms)},${y(point.reading)}`).join(" ") }),
-    points.length < 40 && points.map((point) => svg("circle.dot", dot(point, 2))),
+    svg("polyline.line", {
+      points: points.map((point) => `${x(point.ms)},${y(point.reading)}`).join(" "),
+    }),
+    points.length < 40 && points.map((point) => svg("circle.dot", dot(point, 2.5))),
     chosen,
     hovered,
     svg("rect.touch", {
-      x: LEFT, y: 0, width: RIGHT - LEFT, height: BOTTOM,
+      x: LEFT,
+      y: 0,
+      width: RIGHT - LEFT,
+      height: BOTTOM,
       onpointermove: hover,
       onpointerleave: () => fill(hovered),
       onclick: (event) => (location.hash = to(nearest(event))),

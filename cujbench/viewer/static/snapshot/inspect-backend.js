@@ -12,7 +12,9 @@ import { stack } from "./stack.js";
 function attributes(s, values) {
   const isLong = ([, value]) => typeof value === "string" && value.includes("\n");
   const entries = Object.entries(values ?? {});
-  const long = entries.filter(isLong).map(([name, value]) => [h("p.muted", {}, name), code(stack(s, value))]);
+  const long = entries
+    .filter(isLong)
+    .map(([name, value]) => [h("p.muted", {}, name), code(stack(s, value))]);
   return [facts(Object.fromEntries(entries.filter((entry) => !isLong(entry)))), ...long.flat()];
 }
 
@@ -21,10 +23,19 @@ function spanLogs(s, { logs, trace_id }) {
   const lead = (log) => logLead(s, log);
   const own = logs.filter((log) => log.own).map(lead);
   const others = logs.filter((log) => !log.own);
-  const worst = others.filter((log) => toneOf(log.severity)).slice(0, 3).map(lead);
-  const all = logs.length > 0 && h("p", {}, h("a", { href: s.to("logs", { trace_id }) }, "All logs of this trace"));
+  const worst = others
+    .filter((log) => toneOf(log.severity))
+    .slice(0, 3)
+    .map(lead);
+  const all =
+    logs.length > 0 &&
+    h("p", {}, h("a", { href: s.to("logs", { trace_id }) }, "All logs of this trace"));
   return [
-    section("Logs of this span", own.length ? own : h("p.muted", {}, "It logged nothing."), !worst.length && all),
+    section(
+      "Logs of this span",
+      own.length ? own : h("p.muted", {}, "It logged nothing."),
+      !worst.length && all,
+    ),
     worst.length > 0 && section("Logged elsewhere in the trace", worst, all),
   ];
 }
@@ -34,19 +45,37 @@ export function span(s, item) {
     h("p", {}, h("strong", {}, event.name), " ", h("span.muted", {}, clock(event.time))),
     ...attributes(s, event.attributes),
   ]);
-  const links = item.links.map(({ trace_id }) => h("p", {}, h("a.id", { href: s.to("traces", { trace_id }) }, trace_id)));
+  const links = item.links.map(({ trace_id }) =>
+    h("p", {}, h("a.id", { href: s.to("traces", { trace_id }) }, trace_id)),
+  );
   const requests = s.requests.filter((r) => r.trace_id === item.trace_id).slice(0, 3);
   return {
     title: [item.is_error && badge("error", "bad"), item.name],
     body: [
-      h("p.next", {}, service(s, item.service), h("span.muted", {}, `${item.kind} span, ${duration(item.duration_ms)}`)),
+      h(
+        "p.next",
+        {},
+        service(s, item.service),
+        h("span.muted", {}, `${item.kind} span, ${duration(item.duration_ms)}`),
+      ),
       code(item.status_message, item.is_error && "bad"),
       spanLogs(s, item),
       section("Attributes", attributes(s, item.attributes)),
       section("Events", events.flat()),
       section("Linked traces", links),
-      section("Sent by the browser", requests.map((r) => requestLead(s, r))),
-      section("Span", facts({ began: moment(item.ts), trace: item.trace_id, span: item.span_id, parent: item.parent_span_id })),
+      section(
+        "Sent by the browser",
+        requests.map((r) => requestLead(s, r)),
+      ),
+      section(
+        "Span",
+        facts({
+          began: moment(item.ts),
+          trace: item.trace_id,
+          span: item.span_id,
+          parent: item.parent_span_id,
+        }),
+      ),
       folded("Resource", facts(item.resource)),
     ],
   };
@@ -71,7 +100,10 @@ export function metric(s, item) {
     title: [item.name],
     body: [
       h("p.next", {}, service(s, item.service)),
-      section("Data point", facts({ time: moment(item.ts), type, unit: unit || null, value, count, sum, cumulative })),
+      section(
+        "Data point",
+        facts({ time: moment(item.ts), type, unit: unit || null, value, count, sum, cumulative }),
+      ),
       section("Attributes", facts(item.attributes)),
       folded("Distribution", facts(item.distribution)),
       folded("Resource", facts(item.resource)),
@@ -82,6 +114,11 @@ export function metric(s, item) {
 export function change(s, item) {
   return {
     title: [badge(item.kind, "accent"), item.summary],
-    body: [section("Change", facts({ time: moment(item.ts), service: item.service, ...item.attributes }))],
+    body: [
+      section(
+        "Change",
+        facts({ time: moment(item.ts), service: item.service, ...item.attributes }),
+      ),
+    ],
   };
 }

@@ -18,7 +18,10 @@ const BODY_NOTES = {
 
 function few(leads) {
   const rest = leads.length - MOST_LEADS;
-  return [...leads.slice(0, MOST_LEADS), rest > 0 && h("p.muted", {}, `And ${rest} more in the timeline.`)];
+  return [
+    ...leads.slice(0, MOST_LEADS),
+    rest > 0 && h("p.muted", {}, `And ${rest} more in the timeline.`),
+  ];
 }
 
 function troubles(s, within) {
@@ -34,9 +37,16 @@ function troubles(s, within) {
 export function step(s, item) {
   const failed = item.status === "failed";
   const own = troubles(s, (n) => n === item.step);
-  const calls = s.requests.filter((r) => r.step === item.step && ["fetch", "xhr"].includes(r.resource_type));
-  const quiet = failed && !own.length && h("p.muted", {}, "No request failed or was slow, and the console has no error.");
-  const picture = s.screenshots.includes(item.step) && h("img", { src: s.api.screenshot(item.step), alt: "The page after this step" });
+  const calls = s.requests.filter(
+    (r) => r.step === item.step && ["fetch", "xhr"].includes(r.resource_type),
+  );
+  const quiet =
+    failed &&
+    !own.length &&
+    h("p.muted", {}, "No request failed or was slow, and the console has no error.");
+  const picture =
+    s.screenshots.includes(item.step) &&
+    h("img", { src: s.api.screenshot(item.step), alt: "The page after this step" });
   const changes = s.changes.filter((c) => Date.parse(c.ts) <= Date.parse(item.ts)).reverse();
   return {
     title: [badge(item.status, { failed: "bad", passed: "good" }[item.status]), item.name],
@@ -46,9 +56,20 @@ export function step(s, item) {
       section("In the backend", backendLeads(s, item)),
       !own.length && section("Calls in this step", few(calls.map((r) => requestLead(s, r)))),
       failed && section("In earlier steps", few(troubles(s, (n) => n < item.step))),
-      section("What the user saw", picture && h("a.shot", { href: s.to(`screenshot:${stepName(item.step)}`) }, picture)),
+      section(
+        "What the user saw",
+        picture && h("a.shot", { href: s.to(`screenshot:${stepName(item.step)}`) }, picture),
+      ),
       failed && section("Latest changes", few(changes.map((change) => changeLead(s, change)))),
-      section("Step", facts({ action: item.action || null, page: item.url, began: moment(item.ts), took: item.duration_ms && duration(item.duration_ms) })),
+      section(
+        "Step",
+        facts({
+          action: item.action || null,
+          page: item.url,
+          began: moment(item.ts),
+          took: item.duration_ms && duration(item.duration_ms),
+        }),
+      ),
       folded("Visible text", code(item.text)),
       folded("Form values", facts(item.form)),
     ],
@@ -57,19 +78,27 @@ export function step(s, item) {
 
 export function traceButton(s, item) {
   if (!item.trace_id) return null;
-  if (!item.trace?.spans) return h("p.muted", {}, `No span of the trace ${item.trace_id} was recorded.`);
+  if (!item.trace?.spans)
+    return h("p.muted", {}, `No span of the trace ${item.trace_id} was recorded.`);
   const { spans, services, span } = item.trace;
   const first = item.is === "har" ? item.failed_spans[0]?.id : undefined;
   const to = (first ?? span) ? s.to(first ?? span) : s.to("traces", { trace_id: item.trace_id });
   const size = `${count(spans, "span")} in ${count(services, "service")}`;
   const guess = item.trace_join === "inferred" ? ", matched by time and route" : "";
-  return h("p.next", {}, h("a.button.primary", { href: to }, "Open trace"), h("span.muted", {}, size + guess));
+  return h(
+    "p.next",
+    {},
+    h("a.button.primary", { href: to }, "Open trace"),
+    h("span.muted", {}, size + guess),
+  );
 }
 
 export function har(s, item) {
   const failed = s.requests.find((r) => r.id === item.id).failed;
   const noted = item.body_state !== "complete" || item.response_body === null;
-  const phases = Object.entries(item.timings ?? {}).filter(([, ms]) => typeof ms === "number" && ms > 0);
+  const phases = Object.entries(item.timings ?? {}).filter(
+    ([, ms]) => typeof ms === "number" && ms > 0,
+  );
   return {
     title: [status({ ...item, failed }), `${item.method} ${shortUrl(s, item.url).slice(0, 200)}`],
     body: [
@@ -82,18 +111,25 @@ export function har(s, item) {
         code(indented(item.response_body)),
       ),
       section("Request body", code(indented(item.request_body))),
-      section("Request", facts({
-        url: item.url,
-        step: item.step && h("a", { href: s.to(`step:${stepName(item.step)}`) }, `Step ${item.step}`),
-        sent: moment(item.ts),
-        took: duration(item.duration_ms),
-        type: item.mime_type,
-        size: item.body_size === null ? null : count(item.body_size, "byte"),
-        trace: item.trace_id,
-      })),
+      section(
+        "Request",
+        facts({
+          url: item.url,
+          step:
+            item.step && h("a", { href: s.to(`step:${stepName(item.step)}`) }, `Step ${item.step}`),
+          sent: moment(item.ts),
+          took: duration(item.duration_ms),
+          type: item.mime_type,
+          size: item.body_size === null ? null : count(item.body_size, "byte"),
+          trace: item.trace_id,
+        }),
+      ),
       folded("Response headers", facts(item.response_headers)),
       folded("Request headers", facts(item.request_headers)),
-      folded("Timings", facts(Object.fromEntries(phases.map(([name, ms]) => [name, duration(ms)])))),
+      folded(
+        "Timings",
+        facts(Object.fromEntries(phases.map(([name, ms]) => [name, duration(ms)]))),
+      ),
     ],
   };
 }
@@ -101,11 +137,17 @@ export function har(s, item) {
 export function message(s, item) {
   const tone = toneOf(item.level);
   return {
-    title: [badge(item.level, tone), item.kind === "pageerror" ? "Uncaught exception" : "Console message"],
+    title: [
+      badge(item.level, tone),
+      item.kind === "pageerror" ? "Uncaught exception" : "Console message",
+    ],
     body: [
       code(stack(s, item.text), tone),
       section("Stack", item.stack && code(stack(s, item.stack))),
-      section("Message", facts({ time: moment(item.ts), step: item.step, url: item.url, line: item.line })),
+      section(
+        "Message",
+        facts({ time: moment(item.ts), step: item.step, url: item.url, line: item.line }),
+      ),
     ],
   };
 }

@@ -20,7 +20,8 @@ function columnsOf(names, edges) {
   for (const name of finished.reverse()) {
     placed.add(name);
     for (const { callee } of calls.get(name) ?? []) {
-      if (!placed.has(callee)) columns.set(callee, Math.max(columns.get(callee), columns.get(name) + 1));
+      if (!placed.has(callee))
+        columns.set(callee, Math.max(columns.get(callee), columns.get(name) + 1));
     }
   }
   return columns;
@@ -59,20 +60,30 @@ export function layOut(names, edges) {
   const routes = edges.map(({ caller, callee }) => {
     const [stops, end] = [[boxes.get(caller)], boxes.get(callee)];
     // One caller's long calls share their passages.
-    for (let at = stops[0]; at.column + 1 < end.column; stops.push(at)) at = at.passage ??= add(at.column + 1, 0);
+    for (let at = stops[0]; at.column + 1 < end.column; stops.push(at))
+      at = at.passage ??= add(at.column + 1, 0);
     stops.push(end);
-    if (end.column > stops[0].column) stops.slice(1).forEach((stop, n) => stop.before.add(stops[n]));
+    if (end.column > stops[0].column)
+      stops.slice(1).forEach((stop, n) => stop.before.add(stops[n]));
     return stops;
   });
-  for (const [column, group] of [...Map.groupBy(slots, (slot) => slot.column)].sort(([a], [b]) => a - b)) {
+  for (const [column, group] of [...Map.groupBy(slots, (slot) => slot.column)].sort(
+    ([a], [b]) => a - b,
+  )) {
     for (const slot of group) {
       slot.x = MARGIN + column * COLUMN;
-      slot.wish = [...slot.before].reduce((sum, other) => sum + other.y, 0) / (slot.before.size || 1);
+      slot.wish =
+        [...slot.before].reduce((sum, other) => sum + other.y, 0) / (slot.before.size || 1);
     }
     settle(group);
   }
   const top = Math.min(...slots.map((slot) => slot.y - slot.height / 2)) - MARGIN;
   for (const slot of slots) slot.y -= top;
   const width = Math.max(...slots.map((slot) => slot.x)) + BOX.width + MARGIN;
-  return { boxes, routes, width, height: Math.max(...slots.map((slot) => slot.y + slot.height / 2)) + MARGIN };
+  return {
+    boxes,
+    routes,
+    width,
+    height: Math.max(...slots.map((slot) => slot.y + slot.height / 2)) + MARGIN,
+  };
 }

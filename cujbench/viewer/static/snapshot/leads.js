@@ -6,7 +6,12 @@ import { badge } from "../lib/parts.js";
 import { service, severity, shortUrl, status, toneOf } from "./marks.js";
 
 function lead(to, head, detail) {
-  return h("a.lead", { href: to }, h("span.line", {}, head), detail && h("span.detail", {}, detail));
+  return h(
+    "a.lead",
+    { href: to },
+    h("span.line", {}, head),
+    detail && h("span.detail", {}, detail),
+  );
 }
 
 const text = (words) => h("span.text", {}, words);
@@ -15,7 +20,11 @@ const repeats = ({ times }) => times > 1 && h("span.muted", {}, `${times} like i
 export function requestLead(s, r) {
   const took = h("span.muted", {}, duration(r.duration_ms));
   const body = r.body_state === "truncated" && "The body was cut short.";
-  return lead(s.to(r.id), [status(r), text(`${r.method} ${shortUrl(s, r.url)}`), took], r.error ?? body);
+  return lead(
+    s.to(r.id),
+    [status(r), text(`${r.method} ${shortUrl(s, r.url)}`), took],
+    r.error ?? body,
+  );
 }
 
 export function consoleLead(s, message) {
@@ -25,11 +34,19 @@ export function consoleLead(s, message) {
 
 export function spanLead(s, span) {
   const why = span.status_message ?? (span.http_status && `HTTP ${span.http_status}`);
-  return lead(s.to(span.id), [badge("span", "bad"), service(s, span.service), text(span.name), repeats(span)], why);
+  return lead(
+    s.to(span.id),
+    [badge("span", "bad"), service(s, span.service), text(span.name), repeats(span)],
+    why,
+  );
 }
 
 export function logLead(s, log) {
-  return lead(s.to(log.id), [severity(log.severity), service(s, log.service), repeats(log)], log.body);
+  return lead(
+    s.to(log.id),
+    [severity(log.severity), service(s, log.service), repeats(log)],
+    log.body,
+  );
 }
 
 export function changeLead(s, change) {

@@ -2,15 +2,29 @@
 
 import { h, markSelected } from "../lib/dom.js";
 import { clock } from "../lib/format.js";
-import { badge, choice, filters, linkedRow, numeric, pager, searchBox, table, toggle } from "../lib/parts.js";
+import {
+  badge,
+  choice,
+  filters,
+  linkedRow,
+  numeric,
+  pager,
+  searchBox,
+  table,
+  toggle,
+} from "../lib/parts.js";
 import { service, serviceChoice, severity, toneOf } from "./marks.js";
 
-const SEVERITIES = [["", "Any severity"], ...["DEBUG", "INFO", "WARN", "ERROR"].map((name) => [name, `${name} and worse`])];
+const SEVERITIES = [
+  ["", "Any severity"],
+  ...["DEBUG", "INFO", "WARN", "ERROR"].map((name) => [name, `${name} and worse`]),
+];
 
 function logRow(s, log, parameters) {
   const pattern = "after" in log;
   const to = s.to(log.id, pattern ? { ...parameters, group: true } : parameters);
-  const fresh = pattern && s.window.onset && !log.before && toneOf(log.severity) && badge("new", "warn");
+  const fresh =
+    pattern && s.window.onset && !log.before && toneOf(log.severity) && badge("new", "warn");
   return linkedRow(
     to,
     log.id,
@@ -26,7 +40,10 @@ function logRow(s, log, parameters) {
 function chip(s, parameters, name, text) {
   if (!parameters[name]) return null;
   const without = s.to("logs", { ...parameters, [name]: null });
-  return [h("input", { type: "hidden", name, value: parameters[name] }), h("a.chip", { href: without, title: "Remove this filter" }, `${text} ✕`)];
+  return [
+    h("input", { type: "hidden", name, value: parameters[name] }),
+    h("a.chip", { href: without, title: "Remove this filter" }, `${text} ✕`),
+  ];
 }
 
 export async function logsView(s, parameters) {
@@ -34,8 +51,15 @@ export async function logsView(s, parameters) {
   const first = await load(0);
   const key = first.patterns ? "patterns" : "logs";
   const counts = s.window.onset ? [numeric("Before onset"), numeric("After")] : [numeric("Count")];
-  const list = table(first.patterns ? ["Severity", "Service", "Pattern, by its latest message", ...counts] : ["Time", "Severity", "Service", "Message"], []);
-  const footer = await pager(list.tBodies[0], first, key, load, (rows) => rows.map((row) => logRow(s, row, parameters)));
+  const list = table(
+    first.patterns
+      ? ["Severity", "Service", "Pattern, by its latest message", ...counts]
+      : ["Time", "Severity", "Service", "Message"],
+    [],
+  );
+  const footer = await pager(list.tBodies[0], first, key, load, (rows) =>
+    rows.map((row) => logRow(s, row, parameters)),
+  );
   const narrowed = Object.keys(parameters).some((name) => name !== "group");
   const toolbar = filters(
     (values) => s.to("logs", values),
@@ -60,5 +84,7 @@ logsView.parameters = (given, log) => {
   const { group, ...narrowing } = given;
   if (Object.keys(narrowing).length) return given;
   if (!log || group) return {};
-  return log.trace_id ? { trace_id: log.trace_id } : { service: log.service, since: log.ts ?? undefined };
+  return log.trace_id
+    ? { trace_id: log.trace_id }
+    : { service: log.service, since: log.ts ?? undefined };
 };

@@ -4,13 +4,14 @@ import { svg } from "../lib/dom.js";
 import { count, duration, percent } from "../lib/format.js";
 import { BOX, layOut } from "./layout.js";
 
-const LONGEST_NAME = 20;
+const LONGEST_NAME = 19;
 
 /** bad where errors rose after the onset, warn where the slow calls took twice as long. */
 export function health({ before, after } = {}) {
   if (!after) return undefined;
   if (after.error_rate > (before?.error_rate ?? 0)) return "bad";
-  if (before && after.p95_ms > 2 * before.p95_ms && after.p95_ms - before.p95_ms > 100) return "warn";
+  if (before && after.p95_ms > 2 * before.p95_ms && after.p95_ms - before.p95_ms > 100)
+    return "warn";
 }
 
 function summary({ after }) {
@@ -25,7 +26,11 @@ function line(edge, stops) {
     return `H${from}C${from + 26} ${stops[n].y} ${x - 30} ${y} ${x - 6} ${y}`;
   });
   const d = `M${stops[0].x + BOX.width} ${stops[0].y}${curves.join("")}h5m-5 -3l5 3l-5 3`;
-  return svg("path.call", { d, class: health(edge) }, svg("title", {}, `${edge.caller} → ${edge.callee}: ${summary(edge)}`));
+  return svg(
+    "path.call",
+    { d, class: health(edge) },
+    svg("title", {}, `${edge.caller} → ${edge.callee}: ${summary(edge)}`),
+  );
 }
 
 function box(s, name, { x, y }, figures, selected) {
@@ -33,10 +38,17 @@ function box(s, name, { x, y }, figures, selected) {
   const classes = [health(figures), selected && "selected", !known && "outside"];
   return svg(
     "a.box",
-    { href: known && s.to("services", { service: name }), class: classes.filter(Boolean).join(" ") },
+    {
+      href: known && s.to("services", { service: name }),
+      class: classes.filter(Boolean).join(" "),
+    },
     svg("title", {}, name),
     svg("rect", { x, y: y - BOX.height / 2, ...BOX, rx: 8 }),
-    svg("text.name", { x: x + 10, y: y + (figures ? -4 : 4) }, name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name),
+    svg(
+      "text.name",
+      { x: x + 10, y: y + (figures ? -4 : 4) },
+      name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name,
+    ),
     figures && svg("text", { x: x + 10, y: y + 12 }, summary(figures)),
   );
 }

@@ -21,7 +21,9 @@ export function serviceChoice(s, value) {
 /** A URL without the origin that most of the journey uses. */
 export function shortUrl(s, url) {
   const origin = /^https?:\/\/[^/]+\//.exec(s.requests[0]?.url ?? "")?.[0];
-  return origin && url.startsWith(origin) ? url.slice(origin.length - 1) : url.replace(/^https?:\/\//, "");
+  return origin && url.startsWith(origin)
+    ? url.slice(origin.length - 1)
+    : url.replace(/^https?:\/\//, "");
 }
 
 export function stepName(step) {
@@ -41,6 +43,7 @@ export function ruler(extent) {
 export function lane(start, length, extent, tone) {
   const style = { left: share(start, extent) };
   if (typeof length !== "number") return h("div.lane", {}, h("i.point", { class: tone, style }));
-  style.width = share(Math.min(length, extent - start), extent);
+  if (start > extent || start + length < 0) return h("div.lane");
+  style.width = share(Math.min(start + length, extent) - Math.max(start, 0), extent);
   return h("div.lane", {}, h("i.bar", { class: tone, style }));
 }

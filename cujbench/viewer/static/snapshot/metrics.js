@@ -10,14 +10,33 @@ const CHARTS_PER_PAGE = 18;
 
 function card(s, series, measure, drawn) {
   const show = (value) => reading(value, series.unit, measure);
-  const labels = Object.entries(series.attributes ?? {}).map(([name, value]) => `${name.split(".").at(-1)} ${value}`).join(" · ");
-  const change = s.window.onset && "after" in series && [show(series.before), " → ", h("strong", {}, show(series.after))];
-  const unit = [!["1", "s", "ms"].includes(series.unit) && series.unit?.replace(/[{}]/g, ""), measure !== "level" && measure].filter(Boolean).join(", ");
+  const labels = Object.entries(series.attributes ?? {})
+    .map(([name, value]) => `${name.split(".").at(-1)} ${value}`)
+    .join(" · ");
+  const change = s.window.onset &&
+    "after" in series && [show(series.before), " → ", h("strong", {}, show(series.after))];
+  const unit = [
+    !["1", "s", "ms"].includes(series.unit) && series.unit?.replace(/[{}]/g, ""),
+    measure !== "level" && measure,
+  ]
+    .filter(Boolean)
+    .join(", ");
   return h(
     "article.card.series",
     { style: s.colour(series.service) },
-    h("div.line", {}, h("strong.text", { title: series.name }, series.name), h("span.push", { title: "Mean before and after the onset" }, change)),
-    h("div.line", {}, service(s, series.service), h("span.text.muted", { title: labels }, labels), h("span.muted.push", {}, unit)),
+    h(
+      "div.line",
+      {},
+      h("strong.text", { title: series.name }, series.name),
+      h("span.push", { title: "Mean before and after the onset" }, change),
+    ),
+    h(
+      "div.line",
+      {},
+      service(s, series.service),
+      h("span.text.muted", { title: labels }, labels),
+      h("span.muted.push", {}, unit),
+    ),
     drawn?.node ?? empty("Too few points to draw."),
   );
 }
@@ -31,10 +50,19 @@ export async function metricsView(s, { point, ...parameters }, item) {
     return { series, total: page.total, next_offset: next < page.total ? next : undefined };
   }
   async function cards(rows) {
-    const found = rows.length ? await s.api.get("series", { point: rows.map((row) => row.id) }) : [];
+    const found = rows.length
+      ? await s.api.get("series", { point: rows.map((row) => row.id) })
+      : [];
     return rows.map((row) => {
       const own = found.find((series) => series.id === row.id);
-      const drawn = own && chart(s, own.points, (value) => reading(value, row.unit, own.measure), ({ id }) => s.to(id, { ...parameters, all: true }));
+      const drawn =
+        own &&
+        chart(
+          s,
+          own.points,
+          (value) => reading(value, row.unit, own.measure),
+          ({ id }) => s.to(id, { ...parameters, all: true }),
+        );
       if (drawn) charts.push(drawn);
       return card(s, row, own?.measure, drawn);
     });
@@ -51,7 +79,12 @@ export async function metricsView(s, { point, ...parameters }, item) {
     s.changes.length > 0 && h("span.change", {}, "change"),
     s.steps.length > 0 && h("span.journey", {}, "journey"),
   );
-  const toolbar = filters((values) => s.to("metrics", values), searchBox("name", "Search metric names", parameters.name), serviceChoice(s, parameters.service), legend);
+  const toolbar = filters(
+    (values) => s.to("metrics", values),
+    searchBox("name", "Search metric names", parameters.name),
+    serviceChoice(s, parameters.service),
+    legend,
+  );
   return {
     node: h("div.stack", {}, toolbar, h("div.scroll.sunken", {}, grid, footer)),
     select(chosen) {

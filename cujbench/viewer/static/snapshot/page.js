@@ -19,16 +19,34 @@ import { storageView } from "./storage.js";
 import { timelineView } from "./timeline.js";
 import { tracesView } from "./traces.js";
 
-const has = (...tables) => (s) => tables.some((table) => table in s.counts);
+const has =
+  (...tables) =>
+  (s) =>
+    tables.some((table) => table in s.counts);
 const TABS = [
-  { name: "timeline", view: timelineView, kinds: ["step", "har", "console", "change"], present: has("steps", "requests", "console", "changes") },
-  { name: "page", view: screenView, kinds: ["screenshot", "dom"], present: (s) => s.screenshots.length + s.doms.length },
+  {
+    name: "timeline",
+    view: timelineView,
+    kinds: ["step", "har", "console", "change"],
+    present: has("steps", "requests", "console", "changes"),
+  },
+  {
+    name: "page",
+    view: screenView,
+    kinds: ["screenshot", "dom"],
+    present: (s) => s.screenshots.length + s.doms.length,
+  },
   { name: "traces", view: tracesView, kinds: ["span"], present: has("spans") },
   { name: "logs", view: logsView, kinds: ["log"], present: has("logs") },
   { name: "metrics", view: metricsView, kinds: ["metric"], present: has("metrics") },
   { name: "services", view: servicesView, kinds: [], present: (s) => s.backend_spans },
   { name: "storage", view: storageView, kinds: ["storage"], present: has("storage") },
-  { name: "source", view: sourceView, kinds: ["source", "attachment"], present: (s) => s.files.length },
+  {
+    name: "source",
+    view: sourceView,
+    kinds: ["source", "attachment"],
+    present: (s) => s.files.length,
+  },
   { name: "about", view: aboutView, kinds: [], present: () => true },
   { name: "answer", view: answerView, kinds: [], present: () => true },
 ];
@@ -37,7 +55,9 @@ const TABS = [
 async function load(id) {
   const api = snapshotApi(id);
   const overview = await api.overview();
-  const hues = new Map(overview.services.map((name, n) => [name, 40 + ((n * 0.618 + 0.72) % 1) * 290]));
+  const hues = new Map(
+    overview.services.map((name, n) => [name, 40 + ((n * 0.618 + 0.72) % 1) * 290]),
+  );
   return {
     ...overview,
     api,
@@ -62,11 +82,18 @@ function firstTab(s) {
 
 function headline(s) {
   const [title] = s.alert.trim().split("\n");
-  const alert = h("a.alert", { href: s.to("about"), title: "Read the alert in full" }, s.alert.slice(0, 400));
+  const alert = h(
+    "a.alert",
+    { href: s.to("about"), title: "Read the alert in full" },
+    s.alert.slice(0, 400),
+  );
   if (!s.steps.length) return [h("h1", {}, title)];
   if (!s.failed) return [h("h1", {}, h("span.mark.good", {}, "✓"), "No step failed"), alert];
   const text = `Step ${s.failed.step} of ${s.steps.length} failed: ${s.failed.name}`;
-  return [h("h1", {}, h("span.mark.bad", {}, "✕"), h("a", { href: s.to(s.failed.id) }, text)), alert];
+  return [
+    h("h1", {}, h("span.mark.bad", {}, "✕"), h("a", { href: s.to(s.failed.id) }, text)),
+    alert,
+  ];
 }
 
 function tabLinks(s, current) {
@@ -98,7 +125,9 @@ export async function snapshotPage({ path: [, id] }) {
       const where = route.path.slice(2).join("/") || firstTab(s);
       const { tab, item, parameters } = await locate(where, route.parameters);
       const key = JSON.stringify([tab.name, parameters]);
-      const absent = { node: empty("This signal was not collected, so its absence proves nothing.") };
+      const absent = {
+        node: empty("This signal was not collected, so its absence proves nothing."),
+      };
       let next = view;
       if (key !== viewKey) next = tab.present(s) ? await tab.view(s, parameters, item) : absent;
       if (!isCurrent()) return;
@@ -116,7 +145,13 @@ export async function snapshotPage({ path: [, id] }) {
   }
 
   return {
-    node: h("div.snapshot", {}, h("header", {}, h("div.headline", {}, headline(s)), tabs), pane, inspector),
+    node: h(
+      "div.snapshot",
+      {},
+      h("header", {}, h("div.headline", {}, headline(s)), tabs),
+      pane,
+      inspector,
+    ),
     crumbs: [[s.journey ? `${s.journey} · ${id}` : id, href(["snapshots", id])]],
     action: h("a.button", { href: s.to("answer") }, "Show the answer"),
     owns: ({ path }) => path[0] === "snapshots" && path[1] === id,
@@ -130,5 +165,6 @@ function showKeepingFocus(pane, node) {
   fill(pane, node);
   const control = [...pane.querySelectorAll("[name]")].find((other) => other.name === name);
   control?.focus();
-  if (control?.type === "search") control.setSelectionRange(control.value.length, control.value.length);
+  if (control?.type === "search")
+    control.setSelectionRange(control.value.length, control.value.length);
 }

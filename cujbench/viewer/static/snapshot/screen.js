@@ -7,10 +7,16 @@ import { filmStrip } from "./film.js";
 import { stepName } from "./marks.js";
 
 function content(s, { step, html }, mode) {
-  if (mode === "screenshot") return h("img", { src: s.api.screenshot(step), alt: `The page after step ${step}` });
+  if (mode === "screenshot")
+    return h("img", { src: s.api.screenshot(step), alt: `The page after step ${step}` });
   if (mode === "html") return code(html);
   const style = { width: `${s.viewport?.width ?? 1280}px` };
-  return h("iframe", { sandbox: "", src: s.api.dom(step), title: `The DOM after step ${step}`, style });
+  return h("iframe", {
+    sandbox: "",
+    src: s.api.dom(step),
+    title: `The DOM after step ${step}`,
+    style,
+  });
 }
 
 export async function screenView(s, { as }, item) {
@@ -25,15 +31,30 @@ export async function screenView(s, { as }, item) {
     const kind = wanted === "screenshot" ? wanted : "dom";
     return s.to(`${kind}:${stepName(step)}`, { as: wanted === "html" && wanted });
   };
-  const film = filmStrip(s, (n) => address(n, mode) ?? address(n, "screenshot") ?? address(n, "dom"));
+  const film = filmStrip(
+    s,
+    (n) => address(n, mode) ?? address(n, "screenshot") ?? address(n, "dom"),
+  );
   const modes = Object.entries({ screenshot: "Screenshot", dom: "DOM", html: "HTML" })
     .map(([name, text]) => [text, address(item.step, name), name === mode])
     .filter(([, to]) => to);
   const note = mode === "dom" ? "Drawn from the archive. It runs no script and loads nothing." : "";
   const url = s.steps.find(({ step }) => step === item.step)?.url;
-  const toolbar = h("div.toolbar", {}, segments(modes), h("span.text", {}, url), h("span.muted.push", {}, note), evidenceLink(s.id, item.id));
+  const toolbar = h(
+    "div.toolbar",
+    {},
+    segments(modes),
+    h("span.text", {}, url),
+    h("span.muted.push", {}, note),
+    evidenceLink(s.id, item.id),
+  );
   return {
-    node: h("div.screen", {}, film.node, h("div.stack", {}, toolbar, h("div.stage", {}, content(s, item, mode)))),
+    node: h(
+      "div.screen",
+      {},
+      film.node,
+      h("div.stack", {}, toolbar, h("div.stage", {}, content(s, item, mode))),
+    ),
     select: () => film.select(item.step),
   };
 }

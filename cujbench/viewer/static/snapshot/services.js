@@ -14,7 +14,12 @@ function worstFirst(rows) {
 
 function change(s, row, key, format, tone) {
   const before = s.window.onset && h("span.muted", {}, `${format(row.before?.[key])} → `);
-  return h("td.num", {}, before, h("span", { class: tone && health(row) === tone && `tone ${tone}` }, format(row.after?.[key])));
+  return h(
+    "td.num",
+    {},
+    before,
+    h("span", { class: tone && health(row) === tone && `tone ${tone}` }, format(row.after?.[key])),
+  );
 }
 
 function figures(s, row) {
@@ -22,15 +27,31 @@ function figures(s, row) {
 }
 
 async function operations(s, name) {
-  const rows = worstFirst(await s.api.all("get_error_rate", "operations", { service: name })).map((row) => {
-    const to = s.to("traces", { service: name, text: row.name });
-    return linkedRow(to, null, h("td.wide", {}, h("a", { href: to }, row.name), " ", h("span.muted", {}, row.kind)), figures(s, row));
-  });
-  const tabs = Object.entries({ spans: "traces", logs: "logs", metrics: "metrics" }).filter(([signal]) => signal in s.counts);
+  const rows = worstFirst(await s.api.all("get_error_rate", "operations", { service: name })).map(
+    (row) => {
+      const to = s.to("traces", { service: name, text: row.name });
+      return linkedRow(
+        to,
+        null,
+        h("td.wide", {}, h("a", { href: to }, row.name), " ", h("span.muted", {}, row.kind)),
+        figures(s, row),
+      );
+    },
+  );
+  const tabs = Object.entries({ spans: "traces", logs: "logs", metrics: "metrics" }).filter(
+    ([signal]) => signal in s.counts,
+  );
   return [
     h("header", {}, h("h2", {}, service(s, name))),
-    h("p.next", {}, tabs.map(([, tab]) => h("a.button", { href: s.to(tab, { service: name }) }, `Its ${tab}`))),
-    section("Operations", rows.length > 0 && table(["Name", numeric("Errors"), numeric("p95")], rows)),
+    h(
+      "p.next",
+      {},
+      tabs.map(([, tab]) => h("a.button", { href: s.to(tab, { service: name }) }, `Its ${tab}`)),
+    ),
+    section(
+      "Operations",
+      rows.length > 0 && table(["Name", numeric("Errors"), numeric("p95")], rows),
+    ),
   ];
 }
 
@@ -44,17 +65,42 @@ export async function servicesView(s, { service: selected }) {
   const rows = worstFirst(rates).map((row) => {
     const to = s.to("services", { service: row.service });
     const calls = change(s, row, "calls", (n) => (n ?? 0).toLocaleString("en"));
-    const name = h("td.wide", {}, h("a", { href: to }, service(s, row.service)));
-    return linkedRow(to, row.service, name, calls, change(s, row, "p50_ms", duration), figures(s, row));
+    const name = h("td", {}, h("a", { href: to }, service(s, row.service)));
+    return linkedRow(
+      to,
+      row.service,
+      name,
+      calls,
+      change(s, row, "p50_ms", duration),
+      figures(s, row),
+    );
   });
   const legend = h(
     "div.toolbar",
     {},
-    selected && h("a.chip", { href: s.to("services"), title: "Show every service" }, `around ${selected} ✕`),
-    h("span.muted", {}, `Calls or errors, and p95 latency${s.window.onset ? ", after the onset" : ""}`),
-    h("span.legend.push", {}, h("span.bad", {}, s.window.onset ? "more errors" : "errors"), s.window.onset && h("span.warn", {}, "slower")),
+    selected &&
+      h("a.chip", { href: s.to("services"), title: "Show every service" }, `around ${selected} ✕`),
+    h(
+      "span.muted",
+      {},
+      `Calls or errors, and p95 latency${s.window.onset ? ", after the onset" : ""}`,
+    ),
+    h(
+      "span.legend.push",
+      {},
+      h("span.bad", {}, s.window.onset ? "more errors" : "errors"),
+      s.window.onset && h("span.warn", {}, "slower"),
+    ),
   );
   const map = serviceMap(s, edges, new Map(rates.map((row) => [row.service, row])), selected);
   const list = table(["Service", ...["Calls", "p50", "Errors", "p95"].map(numeric)], rows);
-  return { node: h("div.stack", {}, legend, h("div.scroll", {}, h("div.map-holder.sunken", {}, map), list)), aside };
+  return {
+    node: h(
+      "div.stack",
+      {},
+      legend,
+      h("div.scroll", {}, h("div.map-holder.sunken", {}, map), list),
+    ),
+    aside,
+  };
 }

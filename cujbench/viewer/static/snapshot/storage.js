@@ -18,8 +18,13 @@ export async function storageView(s, parameters) {
   };
   const load = (offset) => s.api.tool("get_browser_storage", { ...parameters, offset });
   const list = table(["Kind", "Key", "Value", "Origin", "After steps"], []);
-  const footer = await pager(list.tBodies[0], await load(0), "items", load, (items) => items.map(row));
-  const toolbar = filters((values) => s.to("storage", values), searchBox("text", "Search storage", parameters.text));
+  const footer = await pager(list.tBodies[0], await load(0), "items", load, (items) =>
+    items.map(row),
+  );
+  const toolbar = filters(
+    (values) => s.to("storage", values),
+    searchBox("text", "Search storage", parameters.text),
+  );
   return {
     node: h("div.stack", {}, toolbar, h("div.scroll", {}, list, footer)),
     select: (item) => markSelected(list, item?.id),

@@ -15,7 +15,18 @@ function events(s) {
   const event = (kind, row, text, tone, tag) => {
     const at = row.ts ? Date.parse(row.ts) : undefined;
     const length = row.duration_ms ?? undefined;
-    return { id: row.id, step: row.step, to: () => s.to(row.id), kind, at, order: at, length, text, tone, tag };
+    return {
+      id: row.id,
+      step: row.step,
+      to: () => s.to(row.id),
+      kind,
+      at,
+      order: at,
+      length,
+      text,
+      tone,
+      tag,
+    };
   };
   const steps = s.steps.map((step) => {
     const tone = STEP_TONES[step.status];
@@ -24,7 +35,9 @@ function events(s) {
     return { ...row, order: last, note: step.status === "skipped" && "not reached" };
   });
   const requests = s.requests.map((r) => ({
-    ...event("request", r, `${r.method} ${shortUrl(s, r.url)}`, r.failed ? "bad" : "", () => status(r)),
+    ...event("request", r, `${r.method} ${shortUrl(s, r.url)}`, r.failed ? "bad" : "", () =>
+      status(r),
+    ),
     note: r.error ?? (r.body_state === "truncated" && "truncated"),
   }));
   const messages = s.console.map((m) =>
@@ -51,12 +64,19 @@ function drawRow(row, { start, extent }) {
   const offset = row.at - start;
   let track = h("div.lane");
   if (offset < 0) track = h("div.lane.outside", {}, `◂ ${duration(-offset)} earlier`);
-  else if (offset > extent) track = h("div.lane.outside.late", {}, `${duration(offset - extent)} later ▸`);
+  else if (offset > extent)
+    track = h("div.lane.outside.late", {}, `${duration(offset - extent)} later ▸`);
   else if (row.at !== undefined) track = lane(offset, row.length, extent, row.tone);
   return h(
     "a.row",
     { href: row.to(), "data-id": row.id, class: `${row.kind} ${row.tone ?? ""}` },
-    h("span.what", { title: row.text }, row.tag(), h("span.text", {}, row.text), row.note && h("span.note", {}, row.note)),
+    h(
+      "span.what",
+      { title: row.text },
+      row.tag(),
+      h("span.text", {}, row.text),
+      row.note && h("span.note", {}, row.note),
+    ),
     h("span.num", {}, row.length !== undefined && duration(row.length)),
     track,
   );
@@ -73,7 +93,8 @@ export function timelineView(s) {
   function refresh() {
     const inScope = all.filter((row) => !wanted.alone || row.step === step);
     const matches = (row) =>
-      row.text.toLowerCase().includes(wanted.text) && (!wanted.problems || ["bad", "warn"].includes(row.tone));
+      row.text.toLowerCase().includes(wanted.text) &&
+      (!wanted.problems || ["bad", "warn"].includes(row.tone));
     axis = axisOf(inScope);
     fill(head, h("span", {}, "Event"), h("span.num", {}, "Took"), ruler(axis.extent));
     list.show(inScope.filter((row) => row.kind === "step" || matches(row)));
@@ -86,9 +107,25 @@ export function timelineView(s) {
   const toolbar = h(
     "div.toolbar",
     {},
-    searchBox("text", "Filter events", "", set("text", (box) => box.value.toLowerCase())),
-    toggle("problems", "Problems only", false, set("problems", (box) => box.checked)),
-    film && toggle("alone", "Zoom to the step", false, set("alone", (box) => box.checked)),
+    searchBox(
+      "text",
+      "Filter events",
+      "",
+      set("text", (box) => box.value.toLowerCase()),
+    ),
+    toggle(
+      "problems",
+      "Problems only",
+      false,
+      set("problems", (box) => box.checked),
+    ),
+    film &&
+      toggle(
+        "alone",
+        "Zoom to the step",
+        false,
+        set("alone", (box) => box.checked),
+      ),
   );
   refresh();
   return {

@@ -2,7 +2,16 @@
 
 import { h } from "../lib/dom.js";
 import { clock, duration } from "../lib/format.js";
-import { badge, filters, linkedRow, numeric, pager, searchBox, table, toggle } from "../lib/parts.js";
+import {
+  badge,
+  filters,
+  linkedRow,
+  numeric,
+  pager,
+  searchBox,
+  table,
+  toggle,
+} from "../lib/parts.js";
 import { service, serviceChoice } from "./marks.js";
 import { waterfall } from "./waterfall.js";
 
@@ -13,8 +22,23 @@ function traceRow(s, trace) {
     to,
     trace.trace_id,
     h("td.time", {}, clock(trace.ts)),
-    h("td.half", {}, h("a", { href: to }, trace.root ?? trace.name), " ", own && badge("this journey", "accent")),
-    h("td.half", {}, h("div.ids", {}, trace.errors_in?.map((name) => service(s, name)), trace.is_error && badge("browser", "bad"))),
+    h(
+      "td.half",
+      {},
+      h("a", { href: to }, trace.root ?? trace.name),
+      " ",
+      own && badge("this journey", "accent"),
+    ),
+    h(
+      "td.half",
+      {},
+      h(
+        "div.ids",
+        {},
+        trace.errors_in?.map((name) => service(s, name)),
+        trace.is_error && badge("browser", "bad"),
+      ),
+    ),
     h("td.num", {}, trace.spans?.toLocaleString("en")),
     h("td.num", {}, duration(trace.duration_ms)),
   );
@@ -25,7 +49,9 @@ export async function tracesView(s, parameters) {
   const [tool, key] = s.backend_spans ? ["get_traces", "traces"] : ["get_frontend_spans", "spans"];
   const load = (offset) => s.api.tool(tool, { ...parameters, offset });
   const list = table(["Began", "Trace", "Errors in", numeric("Spans"), numeric("Took")], []);
-  const footer = await pager(list.tBodies[0], await load(0), key, load, (rows) => rows.map((row) => traceRow(s, row)));
+  const footer = await pager(list.tBodies[0], await load(0), key, load, (rows) =>
+    rows.map((row) => traceRow(s, row)),
+  );
   const search = (values) => {
     const id = /^[0-9a-f]{32}$/i.exec(values.text.trim());
     return s.to("traces", id ? { trace_id: id[0] } : values);

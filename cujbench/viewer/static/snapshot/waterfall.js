@@ -1,6 +1,6 @@
 // One trace: each span below its parent, on the trace's own axis of time.
 
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { count, duration } from "../lib/format.js";
 import { badge, searchBox, toggle } from "../lib/parts.js";
 import { virtualList } from "../lib/virtual.js";
@@ -8,11 +8,16 @@ import { lane, ruler, service } from "./marks.js";
 
 const DEEPEST_INDENT = 12;
 
-function drawSpan(s, span, extent) {
+function drawSpan(s, span, { start, extent }) {
   const indent = { "padding-left": `${Math.min(span.depth, DEEPEST_INDENT) * 12}px` };
   return h(
     "a.row",
-    { href: span.to(), "data-id": span.id, class: span.is_error && "bad", style: s.colour(span.service) },
+    {
+      href: span.to(),
+      "data-id": span.id,
+      class: span.is_error && "bad",
+      style: s.colour(span.service),
+    },
     h(
       "span.what",
       { style: indent, title: `${span.service} ${span.name}` },
@@ -22,7 +27,7 @@ function drawSpan(s, span, extent) {
       span.logs > 0 && badge(count(span.logs, "log")),
     ),
     h("span.num", {}, duration(span.duration_ms)),
-    lane(span.start_ms, span.duration_ms, extent, span.is_error ? "bad" : "own"),
+    lane(span.start_ms - start, span.duration_ms, extent, span.is_error ? "bad" : "own"),
   );
 }
 
@@ -33,25 +38,44 @@ export async function waterfall(s, traceId) {
     trace.columns.forEach((name, n) => (span[name] = values[n]));
     return span;
   });
-  const extent = spans.reduce((end, span) => Math.max(end, span.start_ms + span.duration_ms), 0.001);
-  const errors = spans.filter((span) => span.is_error).length;
-  const list = virtualList(26, (span) => drawSpan(s, span, extent));
-  list.show(spans);
+  const end = spans.reduce((most, span) => Math.max(most, span.start_ms + span.duration_ms), 0);
+  const list = virtualList(26, (span) => drawSpan(s, span, axis));
+  const head = h("div.row.head");
+  let axis, selected;
 
-  const narrow = () => {
+  function refresh() {
     const text = search.value.toLowerCase();
     const onlyErrors = failed.control.checked;
     const holds = (span) => !text || `${span.service} ${span.name}`.toLowerCase().includes(text);
+    const focus = zoom.control.checked && spans.find((span) => span.id === selected);
+    axis = { start: focus ? focus.start_ms : 0, extent: (focus ? focus.duration_ms : end) || 1 };
+    fill(head, h("span", {}, "Span"), h("span.num", {}, "Took"), ruler(axis.extent));
     list.show(spans.filter((span) => (span.is_error || !onlyErrors) && holds(span)));
-  };
-  const search = searchBox("span", "Filter spans", "", narrow);
-  const failed = toggle("errors", "Errors only", false, narrow);
-  const logs = trace.logs > 0 && h("a", { href: s.to("logs", { trace_id: traceId }) }, count(trace.logs, "log"));
-  const size = [count(spans.length, "span"), count(errors, "error"), duration(extent)].join(" · ");
-  const toolbar = h("div.toolbar", {}, search, failed, h("span.muted.push", { title: traceId }, size), logs);
-  const head = h("div.row.head", {}, h("span", {}, "Span"), h("span.num", {}, "Took"), ruler(extent));
+  }
+  const search = searchBox("span", "Filter spans", "", refresh);
+  const failed = toggle("errors", "Errors only", false, refresh);
+  const zoom = toggle("zoom", "Zoom to the span", false, refresh);
+  const errors = spans.filter((span) => span.is_error).length;
+  const size = [count(spans.length, "span"), count(errors, "error"), duration(end)].join(" · ");
+  const logs =
+    trace.logs > 0 &&
+    h("a", { href: s.to("logs", { trace_id: traceId }) }, count(trace.logs, "log"));
+  const toolbar = h(
+    "div.toolbar",
+    {},
+    search,
+    failed,
+    zoom,
+    h("span.muted.push", { title: traceId }, size),
+    logs,
+  );
+  refresh();
   return {
     node: h("div.stack.waterfall", {}, toolbar, head, list.node),
-    select: (span) => list.select(span?.id),
+    select(span) {
+      selected = span?.id;
+      if (zoom.control.checked) refresh();
+      list.select(selected);
+    },
   };
 }

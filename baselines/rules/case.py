@@ -65,10 +65,11 @@ class Case:
         return rows
 
     def url_owner(self, url: str) -> str:
+        """What no route or host claims belongs to the page: a component named as its layer is."""
         parts = urlsplit(url)
-        return (
-            self.taxonomy.route_owner(parts.path or "/") or self.named(parts.hostname) or self.any
-        )
+        routes = map(self.taxonomy.route_owner, (url, parts.path or "/"))
+        others = map(self.named, (parts.hostname, "frontend"))
+        return next(filter(None, (*routes, *others)), self.any)
 
     def named(self, name: str | None) -> str | None:
         """The component that has this name, or owns the resource that has."""

@@ -78,7 +78,7 @@ class EdgeRule(Spec):
 
 
 class FlagChange(Spec):
-    """A new `defaultVariant` for a flag. YAML reads a bare `on` or `off` as a boolean."""
+    """A new `defaultVariant` for a flag. A boolean stands for `on` or `off`."""
 
     name: str
     variant: bool | str

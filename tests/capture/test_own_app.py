@@ -62,10 +62,11 @@ def test_both_faults_are_labelled_and_diagnosed(followed):
     ]
     starts = [found.start() for found in re.finditer(r"(?m)^\{", followed[1])]
     diagnoses = [json.JSONDecoder().raw_decode(followed[1], start)[0] for start in starts]
-    assert [(d["component"], d["layer"]) for d in diagnoses] == [
-        ("api", "edge"),
-        ("frontend", "frontend"),
+    assert [(d["layer"], d["type"]) for d in diagnoses] == [
+        ("edge", "availability"),
+        ("frontend", "contract"),
     ]
+    assert diagnoses[0]["component"] == "api"
 
 
 def test_the_patch_is_built_and_deployed_in_a_copy(followed):

@@ -75,6 +75,19 @@ def test_a_patch_of_several_lines_fits_a_file_saved_on_windows(prepared):
     }
 
 
+def test_unquoted_values_stay_as_they_were_typed(tmp_path):
+    (tmp_path / "typed.yml").write_text(
+        "\ufeffapp: {url: 'http://app.example', settle_s: 1.50, verify_tls: no}\r\n"
+        "journey: {name: 2025-04-30, steps: [{name: 10:30, fill: {a: 01234, b: 1.50, c: NO}}]}\r\n",
+        encoding="utf-8",
+    )
+    scenario = prepare([tmp_path], tmp_path)[0].scenario
+    (step,) = scenario.journey.steps
+    assert (scenario.journey.name, step.name) == ("2025-04-30", "10:30")
+    assert step.fill == {"a": "01234", "b": "1.50", "c": "NO"}
+    assert (scenario.app.settle_s, scenario.app.verify_tls) == (1.5, False)
+
+
 @settings(max_examples=12)
 @given(st.integers(0, 10**6))
 def test_noise_hides_how_many_changes_are_real_and_never_collides_with_them(prepared, seed):

@@ -1,0 +1,37 @@
+"""Reading a spec's YAML so that what a person typed stays as it was typed."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from cujbench.errors import CujbenchError, explain
+from cujbench.files import read_text
+
+M = TypeVar("M", bound=BaseModel)
+_Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class _Loader(_Base):  # type: ignore[misc]
+    """YAML 1.1 reads the postcode 01234 as 668, 12.50 as 12.5 and the country NO as false."""
+
+
+def _as_typed(loader: _Loader, node: yaml.ScalarNode) -> Any:
+    """The value if it spells the same text, or else the text, which a typed field still takes."""
+    value = _Base.yaml_constructors[node.tag](loader, node)
+    same = str(value).lower() == node.value.lower() and not node.tag.endswith("timestamp")
+    return value if same else node.value
+
+
+for _kind in ("int", "float", "bool", "timestamp"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", _as_typed)
+
+
+def read_spec(path: Path, model: type[M]) -> M:
+    try:
+        return model.model_validate(yaml.load(read_text(path), _Loader))
+    except ValidationError as error:
+        raise CujbenchError(f"{path}: {explain(error)}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise CujbenchError(f"{path} is not valid YAML: {error}") from None

@@ -64,7 +64,7 @@ async def assert_is_text(visit, where):
 
 async def test_markup_in_evidence_and_in_a_diagnosis_stays_text(view, tmp_path):
     corpus, run = tmp_path / "corpus", tmp_path / "run"
-    id = add_snapshot(corpus, marked())
+    id = add_snapshot(corpus, marked(), labelled=True)
     answer = {"component": "web", "layer": "edge", "type": "data", "reasoning": MARKUP}
     calls = [("search_logs", {"text": MARKUP})]
     cited = [MARKUP, "javascript:document.title='ran'"]

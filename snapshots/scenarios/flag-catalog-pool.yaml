@@ -1,4 +1,4 @@
-description: "A reservation needs two connections, and the catalog's pool has one. The browser sees checkout's 502."
+description: "A reservation needs two connections, and the catalog's pool has one. The browser sees checkout's 502 or 504."
 app: shop
 journey: buy
 template: pool-exhausted

@@ -18,12 +18,13 @@ class Comparison:
 
     def steps(self, recorded: Sequence[Step], replayed: Sequence[Step]) -> Iterator[Difference]:
         for old, new in zip(recorded, replayed, strict=False):
+            if "skipped" in (old.status, new.status):
+                return  # An earlier step failed, and its outcome has been compared.
             if (before := _outcome(old)) != (after := _outcome(new)):
                 yield Difference(
                     step=old.step, kind="outcome", recorded=(before,), replayed=(after,)
                 )
-            if "skipped" not in (old.status, new.status):
-                yield from self.page(old, new)
+            yield from self.page(old, new)
 
     def page(self, old: Step, new: Step) -> Iterator[Difference]:
         for kind, lines in (("address", _address), ("text", _text), ("form", _form)):

@@ -27,6 +27,8 @@ def summary(result: Result) -> str:
     """The verdict on one line."""
     failed = next((step for step in result.steps if step.replayed == "failed"), None)
     ending = f"fails at step {failed.step} ({failed.name})" if failed else "every step passes"
+    if result.verdict in (Verdict.REPRODUCED, Verdict.DIFFERS) and _strayed(result):
+        ending += ", but the changed page sent requests that were never recorded"
     told = result.verdict in (Verdict.REPRODUCED, Verdict.DIFFERS, Verdict.PASSED)
     return f"{result.snapshot}: {result.verdict}" + (f"; {ending}" if told else "")
 
@@ -46,11 +48,15 @@ def report(result: Result) -> Iterator[str]:
         yield "\nImage diffs"
         yield from (f"  {image}" for image in result.images)
     yield from _notes(result.notes)
-    kinds = {note.kind for note in result.notes}
-    strayed = "overridden" in kinds and kinds & {"refused", "approximate"}
-    if strayed and result.differences and "fallback" not in kinds:
+    if _strayed(result) and not any(note.kind == "fallback" for note in result.notes):
         yield "--fallback SNAPSHOT answers such requests from a healthy recording."
     yield f"\n{summary(result)}"
+
+
+def _strayed(result: Result) -> bool:
+    """Whether a failure may be the recording's and not the override's."""
+    kinds = {note.kind for note in result.notes}
+    return "overridden" in kinds and bool(kinds & {"refused", "approximate"})
 
 
 def _notes(notes: Sequence[Note]) -> Iterator[str]:

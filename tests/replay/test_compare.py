@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cujbench.replay import Note, Verdict
+from cujbench.replay import Note, Result, Verdict
 from cujbench.replay.compare import Comparison, judge
+from cujbench.replay.report import summary
 from cujbench.snapshot import ConsoleMessage, Step
 
 PAGE = Step(step=1, name="Pay", status="passed", url="https://app.example/", text="")
@@ -66,3 +67,12 @@ def test_only_a_refusal_from_the_failure_on_leaves_the_recording():
     for step, verdict in ((1, Verdict.PASSED), (2, Verdict.LEFT)):
         refusal = Note(kind="refused", step=step, method="GET", url="https://app.example/x")
         assert judge(recorded, replayed, [], [refusal]) is verdict
+
+
+def test_a_fix_that_got_an_answer_to_another_request_is_not_simply_said_to_fail():
+    def said(*kinds):
+        notes = [Note(kind=kind, step=1, method="GET", url="/") for kind in kinds]
+        return summary(Result(snapshot="s", verdict=Verdict.REPRODUCED, steps=(), notes=notes))
+
+    assert "never recorded" in said("overridden", "approximate")
+    assert "never recorded" not in said("overridden")

@@ -42,7 +42,7 @@ def prepared(tmp_path_factory):
     ("spec", "message"),
     [
         ({"fault": []}, "fault: Extra inputs"),
-        ({"app": "shoop"}, r"'shoop' is not a URL.*\(shop\)"),
+        ({"app": "shoop"}, r"'shoop' is not a URL.*reference app .*shop"),
         ({"app": "shop", "journey": "nowhere"}, "no journey 'nowhere'"),
         ({"app": {"url": "localhost:3000"}}, "not an http:// or https:// address"),
         ({"journey": {"name": "J", "steps": [{"name": "S", "expect": [{}]}]}}, "exactly one of"),

@@ -28,6 +28,7 @@ COMMANDS = {
     "capture": "capture",
     "import": "import_",
     "label": "label",
+    "review": "review",
     "serve": "serve",
     "mcp": "mcp",
     "distdebug": "distdebug",

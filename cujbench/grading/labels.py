@@ -1,6 +1,7 @@
 """Labels: the answer to a snapshot, kept in a file of its own and bound to it by digest."""
 
 import json
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
@@ -106,6 +107,64 @@ class Injection(Model):
     controls: tuple[ControlRun, ...] = ()
 
 
+Finding = Literal["sound", "hard", "mislabelled", "unfair", "unobservable"]
+Action = Literal["admit", "revise", "drop"]
+
+
+class Chain(Answer):
+    """What a blind reviewer submitted. It has no answer if the reviewer gave none.
+
+    `calls` leaves out the submission. `calls_to_evidence` is how many it took until all the
+    decisive evidence had been returned; None if it never was, or if the label names none.
+    """
+
+    by: str
+    reasoning: str = ""
+    evidence: tuple[str, ...] = ()
+    calls: int = 0
+    calls_to_evidence: int | None = None
+
+
+class Ruling(Model):
+    """How the injected label stands beside the chains. `proposed` is an answer that fits better."""
+
+    by: str
+    finding: Finding
+    reasoning: str
+    proposed: Answer | None = None
+
+
+class Decision(Model):
+    """What becomes of a candidate. For any other scenario it is advice."""
+
+    by: str
+    action: Action
+    reasoning: str
+
+
+class Review(Model):
+    """The second layer, as its last round left it. It never changes the answer."""
+
+    labelled_by: Literal["model"] = "model"
+    rounds: int = 1
+    chains: tuple[Chain, ...]
+    ruling: Ruling
+    decision: Decision
+
+    @property
+    def disputed(self) -> bool:
+        return self.ruling.finding not in ("sound", "hard")
+
+
+class Verification(Model):
+    """The third layer: a person confirms the injected causes, or gives `causes` in their place."""
+
+    by: str = Field(min_length=1)
+    on: date
+    causes: tuple[Cause, ...] = ()
+    note: str = ""
+
+
 class Label(Model):
     """`review` and `verification` stay empty until a model, or a person, has made them."""
 
@@ -121,13 +180,14 @@ class Label(Model):
     difficulty: Difficulty | None = None
     categories: dict[str, str] = Field(default_factory=dict)
     injection: Injection
-    review: None = None
-    verification: None = None
+    review: Review | None = None
+    verification: Verification | None = None
     profiles: dict[str, ProfileKey] = Field(default_factory=dict)
 
     @property
     def causes(self) -> tuple[Cause, ...]:
-        return self.injection.causes
+        """What grading uses: a person's correction, or else the injected causes."""
+        return (self.verification.causes if self.verification else ()) or self.injection.causes
 
     @property
     def healthy(self) -> bool:

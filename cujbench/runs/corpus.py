@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from cujbench.errors import CujbenchError
-from cujbench.grading.labels import Label, read_labels
+from cujbench.grading.labels import Cause, Label, read_labels
 from cujbench.grading.scores import FIELDS
 from cujbench.model import Model
 from cujbench.snapshot import Taxonomy, archives, default_corpus, open_snapshot
@@ -74,11 +74,17 @@ def resolved(answer: A, taxonomy: Taxonomy) -> A:
 
 
 def _resolved_label(label: Label, taxonomy: Taxonomy) -> Label:
-    causes = tuple(
-        resolved(cause, taxonomy).model_copy(
-            update={"alternatives": tuple(resolved(a, taxonomy) for a in cause.alternatives)}
+    layers = {"injection": label.injection, "verification": label.verification}
+    update = {
+        name: layer.model_copy(
+            update={"causes": tuple(_resolved_cause(cause, taxonomy) for cause in layer.causes)}
         )
-        for cause in label.causes
-    )
-    injection = label.injection.model_copy(update={"causes": causes})
-    return label.model_copy(update={"injection": injection})
+        for name, layer in layers.items()
+        if layer
+    }
+    return label.model_copy(update=update)
+
+
+def _resolved_cause(cause: Cause, taxonomy: Taxonomy) -> Cause:
+    alternatives = tuple(resolved(answer, taxonomy) for answer in cause.alternatives)
+    return resolved(cause, taxonomy).model_copy(update={"alternatives": alternatives})

@@ -1,0 +1,145 @@
+"""What `review` and `generate` share: a role's name made into whoever plays it, and consent."""
+
+import asyncio
+import inspect
+import json
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import ExitStack, nullcontext, redirect_stdout
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cujbench.cli import agent_options
+from cujbench.cli.output import printable
+from cujbench.curation.proposal import Consent
+from cujbench.curation.review.forms import REVIEWER
+from cujbench.curation.roles import PROFILE, Respondent, Reviewer, Seat
+from cujbench.errors import CujbenchError
+from cujbench.runs.loading import agent_name, load_agent
+from cujbench.runs.pool import run_one
+from cujbench.runs.secrets import Secrets, scrub
+from cujbench.snapshot import open_snapshot
+from cujbench.tools import DEFAULT_BUDGET, Episode, EpisodeRecord
+from cujbench.tools.agent import Agent
+from cujbench.tools.form import Form
+
+if TYPE_CHECKING:
+    from tool_server.desk import Desk
+
+ROLE_HELP = "model:PROVIDER:NAME, outside:NAME or file.py:function."
+AllowPatches = Annotated[
+    bool,
+    typer.Option("--allow-patches", help="Run the patches that a model writes without asking."),
+]
+
+
+class Cast:
+    """`options` are a command's parameters. At most `jobs` models or functions work at once."""
+
+    def __init__(self, stack: ExitStack, options: Mapping[str, Any], jobs: int = 1) -> None:
+        self._stack = stack
+        self._options = {"agent_command": None, "budget": DEFAULT_BUDGET} | dict(options)
+        self._turns = threading.Semaphore(jobs)
+        self._printing = threading.Lock()
+        self._secrets = Secrets(filter(None, [options["base_url"]]))
+        self._desk: Desk | None = None
+
+    def reviewer(self, role: str) -> Reviewer:
+        kind, name = _parts(role)
+        if kind == "outside":
+            return Reviewer(name, partial(self._outside_episode, self._open_desk()))
+        if kind == "model":
+            [who] = agent_options.contestants(["react"], [name], self._options)
+        else:
+            [who] = agent_options.contestants([name], [], self._options | {"base_url": None})
+
+        def investigate(_: Seat, archive: Path) -> EpisodeRecord:
+            with self._turns:
+                record = run_one(who.job(archive, PROFILE), who.time_limit)
+            return record.model_copy(update={"detail": self._safe(record.detail)})
+
+        return Reviewer(name if kind == "model" else who.name, investigate)
+
+    def respondent(self, role: str) -> Respondent:
+        kind, name = _parts(role)
+        if kind == "outside":
+            return Respondent(name, partial(self._outside_form, self._open_desk()))
+        if kind == "function":
+            if ":" not in name:
+                raise CujbenchError(f"{name!r} cannot fill in a form: give {ROLE_HELP}")
+            return Respondent(agent_name(name), partial(self._local_form, load_agent(name)))
+        from baselines.llm.form import fill
+
+        [who] = agent_options.contestants(["react"], [name], self._options)
+        return Respondent(name, partial(self._local_form, partial(fill, model=who.model)))
+
+    def _local_form(self, function: Agent, _: Seat, form: Form[Any]) -> None:
+        try:
+            with self._turns:
+                if inspect.iscoroutine(outcome := function(form)):
+                    asyncio.run(outcome)
+        except CujbenchError as error:
+            raise CujbenchError(self._safe(str(error))) from None
+        except (Exception, SystemExit) as error:
+            raise CujbenchError(self._safe(f"{type(error).__name__}: {error}")) from None
+
+    def _outside_episode(self, desk: "Desk", seat: Seat, archive: Path) -> EpisodeRecord:
+        with open_snapshot(archive) as snapshot:
+            episode = Episode(snapshot, PROFILE, self._options["budget"])
+            return desk.play(episode, REVIEWER, partial(self._announce, seat))
+
+    def _outside_form(self, desk: "Desk", seat: Seat, form: Form[Any]) -> None:
+        with open_snapshot(seat.archive) if seat.archive else nullcontext() as snapshot:
+            evidence = snapshot and Episode(snapshot, PROFILE, self._options["budget"])
+            desk.fill(form, evidence, partial(self._announce, seat))
+            if evidence:
+                evidence.end()
+
+    def _open_desk(self) -> "Desk":
+        from tool_server.desk import open_desk
+
+        self._desk = self._desk or self._stack.enter_context(open_desk())
+        return self._desk
+
+    def _announce(self, seat: Seat, url: str) -> None:
+        line = {"snapshot": seat.snapshot, "role": seat.role, "round": seat.round, "url": url}
+        with self._printing:
+            print(json.dumps(line), flush=True)
+
+    def _safe(self, text: str) -> str:
+        return scrub(self._secrets.remove(text))
+
+
+def say(name: str, text: str) -> None:
+    sys.stderr.write(printable(f"{name}: {text}\n"))
+
+
+def consent(allowed: bool) -> Consent:
+    """Shows the patch. With nobody at the terminal, only `allowed` lets it run."""
+
+    def ask(name: str, diff: str) -> bool:
+        # Written out, so that no character can hide or reorder the code on the screen.
+        shown = "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in diff)
+        say(name, f"this patch would run on your machine, with your rights:\n{shown}")
+        if allowed:
+            return True
+        if not sys.stdin.isatty():
+            say(name, "there is no terminal to ask at (--allow-patches agrees to every patch)")
+            return False
+        with redirect_stdout(sys.stderr):
+            return typer.confirm("Run it?", default=False, err=True)
+
+    return ask
+
+
+def _parts(role: str) -> tuple[str, str]:
+    kind, _, name = role.strip().partition(":")
+    if kind.lower() not in ("model", "outside"):
+        return "function", role.strip()
+    if not name.strip():
+        raise CujbenchError(f"{role!r} needs a name, for the record: {kind.lower()}:NAME")
+    return kind.lower(), name.strip()

@@ -26,14 +26,14 @@ def read_text(path: Path) -> str:
 
 def read_yaml(path: Path, model: type[M]) -> M:
     """A YAML file as a validated model."""
-    import yaml
+    from cujbench.yaml_text import parse_yaml
 
     try:
-        return model.model_validate(yaml.safe_load(read_text(path)))
-    except yaml.YAMLError as error:
-        raise CujbenchError(f"{path} is not valid YAML: {error}") from None
+        return model.model_validate(parse_yaml(read_text(path)))
     except ValidationError as error:
         raise CujbenchError(f"{path}: {explain(error)}") from None
+    except ValueError as error:
+        raise CujbenchError(f"{path} is not valid YAML: {error}") from None
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from pydantic import ValidationError, model_validator
 
 from cujbench.capture.spec_app import TELEMETRY, App, Origin
 from cujbench.capture.spec_faults import Fault, Noise, Spec
-from cujbench.capture.spec_yaml import read_spec
 from cujbench.errors import CujbenchError, explain
+from cujbench.files import read_yaml
 from cujbench.snapshot import Journey, Taxonomy
 
 REFERENCE_APPS = Path(__file__).parents[1] / "apps"
@@ -86,7 +86,7 @@ class Scenario:
 
 def load_scenario(path: Path) -> Scenario:
     """Read a scenario and the files that it names. Raises CujbenchError if one is not valid."""
-    spec = read_spec(path, ScenarioSpec)
+    spec = read_yaml(path, ScenarioSpec)
     here = path.resolve().parent
     seed = zlib.crc32(path.stem.encode()) if spec.seed is None else spec.seed
     app, app_file = _app(spec.app, here, path)
@@ -94,9 +94,9 @@ def load_scenario(path: Path) -> Scenario:
     named = [(folder / name).resolve() for name in (app.noise, app.flags) if isinstance(name, str)]
     taxonomy, noise = app.taxonomy, app.noise
     if isinstance(taxonomy, str):
-        taxonomy = read_spec(folder / taxonomy, Taxonomy)
+        taxonomy = read_yaml(folder / taxonomy, Taxonomy)
     if isinstance(noise, str):
-        noise = read_spec(folder / noise, Noise)
+        noise = read_yaml(folder / noise, Noise)
     journey, journey_file = _journey(spec.journey, app, [here, folder / "journeys"], path)
     # The page's ids end up in the snapshot, and must differ from one scenario to the next.
     page_seed = journey.seed or random.Random(f"{seed} page").getrandbits(31)
@@ -130,7 +130,7 @@ def _app(given: str | dict[str, Any], here: Path, scenario: Path) -> tuple[App, 
     if isinstance(given, str) and "://" not in given:
         for file in (here / given, here / given / "app.yaml", REFERENCE_APPS / given / "app.yaml"):
             if file.is_file():
-                app, file = read_spec(file, App), file.resolve()
+                app, file = read_yaml(file, App), file.resolve()
                 return app.model_copy(update={"name": app.name or file.parent.name}), file
         shipped = ", ".join(sorted(file.parent.name for file in REFERENCE_APPS.glob("*/app.yaml")))
         raise CujbenchError(
@@ -155,7 +155,7 @@ def _journey(
                 f"{where}: there is no journey {given!r} beside it or in the app's journeys folder"
             )
         where = found[0]
-        given = read_spec(where, _JourneyFile).model_dump()
+        given = read_yaml(where, _JourneyFile).model_dump()
     try:
         return Journey.model_validate(({"url": app.url} if app.url else {}) | given), where
     except ValidationError as error:

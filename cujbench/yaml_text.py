@@ -1,15 +1,9 @@
-"""Reading a spec's YAML so that what a person typed stays as it was typed."""
+"""Parsing YAML so that what a person typed stays as it was typed."""
 
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
-from pydantic import BaseModel, ValidationError
 
-from cujbench.errors import CujbenchError, explain
-from cujbench.files import read_text
-
-M = TypeVar("M", bound=BaseModel)
 _Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -28,10 +22,9 @@ for _kind in ("int", "float", "bool", "timestamp"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", _as_typed)
 
 
-def read_spec(path: Path, model: type[M]) -> M:
+def parse_yaml(text: str) -> Any:
+    """Raises ValueError, with the place and the reason, if the text is not YAML."""
     try:
-        return model.model_validate(yaml.load(read_text(path), _Loader))
-    except ValidationError as error:
-        raise CujbenchError(f"{path}: {explain(error)}") from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise CujbenchError(f"{path} is not valid YAML: {error}") from None
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        raise ValueError(str(error)) from None

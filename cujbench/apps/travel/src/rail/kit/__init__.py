@@ -1,0 +1,1 @@
+"""What every service is built from. It needs only the standard library."""

@@ -1,0 +1,4 @@
+from ..kit.web import serve
+from .routes import app
+
+serve(app)

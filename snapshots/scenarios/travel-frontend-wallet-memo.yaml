@@ -1,0 +1,24 @@
+description: Account asks for the wallet only once, so the credit is stale after a refund.
+app: travel
+journey: refund
+template: memoised-answer
+split: test
+expect: {fails_at: Confirm the refund, shows: €150.00}
+faults:
+  - message: Save a call to the wallet
+    patch:
+      - file: web/account/session.js
+        find: |
+          export function wallet() {
+            return api("GET", "/api/wallet");
+        replace: |
+          let loaded;
+
+          export async function wallet() {
+            return (loaded ??= await api("GET", "/api/wallet"));
+    type: data
+    evidence:
+      - table: requests
+        where: "path = '/ui/account/session.js'"
+        contains:
+          - loaded ??=

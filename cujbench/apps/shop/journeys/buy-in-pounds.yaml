@@ -3,7 +3,7 @@ url: https://shop.example
 steps:
   - name: Open the bowl
     goto: /products/bowl
-    expect: [{text: "€24.00", in: "#price"}, {text: GBP, in: "#currency"}]
+    expect: [{text: "€24.00", in: "#price"}, {text: EUR, in: "#currency"}]
     timeout_ms: 10000
   - name: Switch to pounds
     select: {"#currency": GBP}

@@ -28,6 +28,7 @@ COMMANDS = {
     "capture": "capture",
     "import": "import_",
     "label": "label",
+    "generate": "generate",
     "review": "review",
     "serve": "serve",
     "mcp": "mcp",

@@ -42,7 +42,7 @@ class Cast:
 
     def __init__(self, stack: ExitStack, options: Mapping[str, Any], jobs: int = 1) -> None:
         self._stack = stack
-        self._options = {"agent_command": None, "budget": DEFAULT_BUDGET} | dict(options)
+        self._options: dict[str, Any] = {"agent_command": None, "budget": DEFAULT_BUDGET, **options}
         self._turns = threading.Semaphore(jobs)
         self._printing = threading.Lock()
         self._secrets = Secrets(filter(None, [options["base_url"]]))
@@ -75,6 +75,7 @@ class Cast:
         from baselines.llm.form import fill
 
         [who] = agent_options.contestants(["react"], [name], self._options)
+        assert who.model
         return Respondent(name, partial(self._local_form, partial(fill, model=who.model)))
 
     def _local_form(self, function: Agent, _: Seat, form: Form[Any]) -> None:
@@ -94,7 +95,7 @@ class Cast:
 
     def _outside_form(self, desk: "Desk", seat: Seat, form: Form[Any]) -> None:
         with open_snapshot(seat.archive) if seat.archive else nullcontext() as snapshot:
-            evidence = snapshot and Episode(snapshot, PROFILE, self._options["budget"])
+            evidence = Episode(snapshot, PROFILE, self._options["budget"]) if snapshot else None
             desk.fill(form, evidence, partial(self._announce, seat))
             if evidence:
                 evidence.end()

@@ -33,8 +33,12 @@ def spec_file(corpus: Path, folder: str, label: Label) -> Path | None:
     return next((file for file in files if file.stem == label.scenario), None)
 
 
+def any_spec_file(corpus: Path, label: Label) -> Path | None:
+    return spec_file(corpus, CANDIDATES, label) or spec_file(corpus, SCENARIOS, label)
+
+
 def spec_text(corpus: Path, label: Label) -> str | None:
-    file = spec_file(corpus, CANDIDATES, label) or spec_file(corpus, SCENARIOS, label)
+    file = any_spec_file(corpus, label)
     return read_text(file) if file else None
 
 
@@ -43,13 +47,25 @@ def is_candidate(corpus: Path, label: Label) -> bool:
     return not admitted and spec_file(corpus, CANDIDATES, label) is not None
 
 
+def require_capture(browser: bool) -> None:
+    """Raises CujbenchError if the capture extra, or the browser, is missing."""
+    try:
+        from cujbench.capture.pipeline import check_browser
+    except ModuleNotFoundError as error:
+        raise CujbenchError(
+            f"this needs {error.name}: install it with `pip install 'cujbench[capture]'`"
+        ) from None
+    if browser:
+        check_browser()
+
+
 def check(name: str, text: str, corpus: Path) -> "Prepared":
     """Raises CujbenchError for all that is wrong with a scenario and shows without running it."""
+    require_capture(browser=False)
     from cujbench.capture.pipeline import prepare
 
-    corpus.mkdir(parents=True, exist_ok=True)
     # Beside candidates/, so that a relative path means the same.
-    with tempfile.TemporaryDirectory(prefix=".", dir=corpus) as folder:
+    with tempfile.TemporaryDirectory(prefix=".", dir=corpus if corpus.is_dir() else None) as folder:
         file = Path(folder, f"{name}.yaml")
         write_text(file, text)
         try:

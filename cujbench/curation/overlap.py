@@ -26,12 +26,14 @@ def duplicates(corpus: Path, entries: Sequence[Entry]) -> Iterator[str]:
                 evidence.append((members, str(path.relative_to(corpus))))
     for names in _shared(evidence):
         yield f"the same evidence is in {' and '.join(names)}"
-    recipes = (
-        (json.dumps([spec.app, spec.journey, sorted(map(_action, spec.faults))]), label.snapshot)
-        for label, spec in _specs(corpus, entries)
-    )
+    recipes = ((recipe(spec), label.snapshot) for label, spec in _specs(corpus, entries))
     for names in _shared(recipes):
         yield f"{' and '.join(names)} have the same journey and faults"
+
+
+def recipe(spec: ScenarioSpec) -> str:
+    """Equal for two scenarios with the same app, journey and faults."""
+    return json.dumps([spec.app, spec.journey, sorted(map(_action, spec.faults))])
 
 
 def splits(corpus: Path, entries: Sequence[Entry]) -> Iterator[str]:
@@ -52,8 +54,9 @@ def splits(corpus: Path, entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def _specs(corpus: Path, entries: Sequence[Entry]) -> Iterator[tuple[Label, ScenarioSpec]]:
-    """The labels whose scenario the corpus keeps in `scenarios/`."""
-    files = {path.stem: path for path in corpus.glob("scenarios/*.y*ml")}
+    """The labels whose scenario the corpus keeps in `scenarios/` or `candidates/`."""
+    kept = [*corpus.glob("scenarios/*.y*ml"), *corpus.glob("candidates/*.y*ml")]
+    files = {path.stem: path for path in kept}
     for entry in entries:
         if entry.label and entry.label.scenario in files:
             yield entry.label, read_yaml(files[entry.label.scenario], ScenarioSpec)

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from cujbench.grading.agreement import layers
 from cujbench.grading.metrics import METRICS
 from cujbench.grading.scores import FIELDS
 from cujbench.runs.graded import grade_run
@@ -46,6 +47,7 @@ def to_json(report: Report) -> str:
         "comparisons": [comparison.model_dump() for comparison in report.comparisons],
         "corpus_digest": report.corpus_digest,
         "labels_digest": report.labels_digest,
+        "label_layers": layers(report.labels).model_dump(),
     }
     return json.dumps(data, indent=1) + "\n"
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from cujbench.grading.agreement import layers
 from cujbench.grading.code_categories import ANCHOR, DISTANCE
 from cujbench.grading.metrics import METRICS
 from cujbench.grading.scores import FIELDS
@@ -12,6 +13,7 @@ from cujbench.runs.code_sections import code_sections
 from cujbench.runs.comparison_sections import comparison_sections
 from cujbench.runs.document import Figure, Note, Row, Section, counted, dollars, percent
 from cujbench.runs.graded import scenario_name
+from cujbench.runs.layers import layers_text
 from cujbench.runs.report import CellReport, Measure, Report, Summary, group_order
 from cujbench.runs.store import Cell
 
@@ -173,7 +175,8 @@ def details(report: Report) -> Iterator[Section]:
 def provenance(report: Report, digits: int = 12) -> Section:
     agents = dict.fromkeys(_described(cell.graded.cell) for cell in report.cells)
     digests = f"Corpus {report.corpus_digest[:digits]}, labels {report.labels_digest[:digits]}."
-    return Section("", notes=tuple(Note(text, "aside") for text in (*agents, digests)))
+    texts = (*agents, digests, layers_text(layers(report.labels)))
+    return Section("", notes=tuple(Note(text, "aside") for text in texts))
 
 
 def group_names(report: Report) -> list[str]:

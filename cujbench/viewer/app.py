@@ -8,11 +8,14 @@ from fastapi import APIRouter, FastAPI, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic_core import to_json
+from starlette.concurrency import run_in_threadpool
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from cujbench.errors import CujbenchError
+from cujbench.grading.agreement import layers
+from cujbench.runs.layers import layers_text
 from cujbench.tools import SUBMIT, ToolError, profile_tools
-from cujbench.viewer import dom, episodes, evidence, telemetry
+from cujbench.viewer import dom, episodes, evidence, telemetry, verification
 from cujbench.viewer.library import Library
 
 # Trusted Types make the browser refuse any string that a script would hand it as markup.
@@ -44,7 +47,13 @@ def create_app(library: Library) -> FastAPI:
     @app.get("/api/corpus")
     def corpus(answers: bool = False) -> Response:
         labels = library.labels() if answers else {}
-        return _json([{"card": c, "label": labels.get(id)} for id, c in library.cards.items()])
+        ids = sorted(library.cards, key=lambda id: verification.urgency(labels.get(id)))
+        return _json([{"card": library.cards[id], "label": labels.get(id)} for id in ids])
+
+    @app.get("/api/layers")
+    def label_layers() -> Response:
+        labels = [label for id, label in library.labels().items() if id in library.paths]
+        return _json(layers_text(layers(labels)))
 
     @app.get("/api/run")
     def run(answers: bool = False) -> Response:
@@ -69,6 +78,11 @@ def _snapshot_routes(library: Library) -> APIRouter:
     @routes.get("/answer")
     def answer(id: str) -> Response:
         return _json(library.label(id))
+
+    @routes.post("/verification")
+    async def verify(id: str, request: Request) -> Response:
+        verdict = await verification.read_verdict(request)
+        return _json(await run_in_threadpool(verification.verify, library, id, verdict))
 
     @routes.get("/evidence")
     def item(id: str, item: str) -> Response:

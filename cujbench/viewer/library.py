@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cujbench.errors import CujbenchError
-from cujbench.grading.labels import Label, read_labels
+from cujbench.grading.labels import Label, read_labels, write_label
 from cujbench.model import Model
 from cujbench.runs import Run, is_run, open_run
 from cujbench.runs.corpus import check_label
@@ -57,6 +57,16 @@ class Library:
         if label := self.labels().get(id):
             check_label(label, self.snapshot(id).digest)
         return label
+
+    def save(self, label: Label) -> None:
+        if self.run():
+            raise ToolError(
+                "A run holds copies of labels. Verify them in the corpus: cujbench view CORPUS", 409
+            )
+        try:
+            write_label(label, self._labels)
+        except OSError as error:
+            raise CujbenchError(f"cannot write to {self._labels}: {error.strerror}") from None
 
     def run(self) -> Run | None:
         """Read anew each time, so that a run in progress shows its latest episodes."""

@@ -52,7 +52,9 @@ async def chromium():
     async def forward(request):
         if not any(request.url.startswith(f"{url}/") for url in viewers):
             return RESET
-        answer = await client.get(request.url)
+        answer = await client.request(
+            request.method, request.url, headers=request.headers, content=request.body
+        )
         return Reply(answer.status_code, tuple(answer.headers.items()), answer.content)
 
     journey = Journey(

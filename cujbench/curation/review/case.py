@@ -5,24 +5,19 @@
 <snapshot>/withdrawn/                 the files of a candidate that was revised or dropped
 """
 
-import fcntl
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field
 
-from cujbench.errors import CujbenchError, explain
-from cujbench.files import read_text, write_text
+from cujbench.curation.folders import read_state
+from cujbench.files import write_text
 from cujbench.grading.labels import Decision, Label, Ruling
 from cujbench.model import Model
 from cujbench.tools import EpisodeRecord
 
 MAX_ROUNDS = 5
 SEATS = ("reviewer-1", "reviewer-2")
-
-M = TypeVar("M", bound=BaseModel)
 
 
 class Investigation(Model):
@@ -71,7 +66,7 @@ class Files:
         self.path = path
 
     def cases(self) -> list[Case]:
-        return [_read(file, Case) for file in sorted(self.path.glob("*/case.json"))]
+        return [read_state(file, Case) for file in sorted(self.path.glob("*/case.json"))]
 
     def save(self, case: Case) -> Case:
         write_text(self.path / case.id / "case.json", case.model_dump_json(indent=1) + "\n")
@@ -79,7 +74,7 @@ class Files:
 
     def investigation(self, case: Case, seat: str) -> Investigation | None:
         file = self._episode(case, seat)
-        return _read(file, Investigation) if file.is_file() else None
+        return read_state(file, Investigation) if file.is_file() else None
 
     def keep(self, case: Case, seat: str, investigation: Investigation) -> None:
         write_text(self._episode(case, seat), investigation.model_dump_json() + "\n")
@@ -87,22 +82,5 @@ class Files:
     def withdrawn(self, case: Case) -> Path:
         return self.path / case.id / "withdrawn"
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        self.path.mkdir(parents=True, exist_ok=True)
-        with (self.path / ".lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise CujbenchError(f"another review is writing to {self.path}") from None
-            yield
-
     def _episode(self, case: Case, seat: str) -> Path:
         return self.path / case.id / f"{case.now.label.snapshot}.{seat}.json"
-
-
-def _read(path: Path, model: type[M]) -> M:
-    try:
-        return model.model_validate_json(read_text(path))
-    except ValidationError as error:
-        raise CujbenchError(f"{path} is damaged ({explain(error)})") from None

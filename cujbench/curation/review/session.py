@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from cujbench.curation.candidates import is_candidate
+from cujbench.curation.folders import locked
 from cujbench.curation.review.case import Case, Round
 from cujbench.curation.review.rounds import Rounds, Setting
 from cujbench.curation.review.threads import MainThread, start
@@ -26,7 +27,7 @@ def review(setting: Setting, names: Sequence[str] = (), again: bool = False) -> 
 
     One that has a review is left out, unless `again`.
     """
-    with setting.files.locked():
+    with locked(setting.files.path):
         cases = _cases(setting, names, again)
         main = MainThread()
         rounds = Rounds(setting, main)

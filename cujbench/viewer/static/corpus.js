@@ -3,7 +3,7 @@
 import { get, snapshotApi } from "./lib/api.js";
 import { fill, h } from "./lib/dom.js";
 import { count } from "./lib/format.js";
-import { labelText } from "./lib/label.js";
+import { labelText, standing } from "./lib/label.js";
 import { badge, empty, searchBox } from "./lib/parts.js";
 import { revealButton, revealed } from "./lib/reveal.js";
 import { href } from "./lib/route.js";
@@ -21,7 +21,7 @@ function picture({ id, last_screenshot: step, signals }) {
 function answer(label) {
   if (!label) return h("div.answer.muted", {}, "No label");
   const family = label.family && badge(label.family, "accent");
-  const name = h("div.muted", {}, family, " ", label.scenario ?? label.template);
+  const name = h("div.muted", {}, standing(label), " ", family, " ", label.scenario ?? label.template);
   return h("div.answer", {}, h("strong", {}, labelText(label)), name);
 }
 
@@ -49,7 +49,9 @@ export async function corpusPage() {
     const kept = tiles.filter((t) => words.every((w) => t.textContent.toLowerCase().includes(w)));
     fill(grid, kept.length ? kept : empty("Nothing matches."));
   };
-  const hint = revealed() ? "" : " Answers stay hidden until you ask, so you can try one first.";
+  const hint = revealed()
+    ? ` ${await get("layers")}`
+    : " Answers stay hidden until you ask, so you can try one first.";
   const title = h(
     "div",
     {},

@@ -2,8 +2,15 @@
 
 import { query } from "./route.js";
 
-export async function get(path, parameters = {}) {
-  const response = await fetch(`api/${path}${query(parameters)}`).catch(() => {
+export const get = (path, parameters = {}) => ask(`${path}${query(parameters)}`);
+
+function post(path, value) {
+  const headers = { "content-type": "application/json" };
+  return ask(path, { method: "POST", headers, body: JSON.stringify(value) });
+}
+
+async function ask(path, options) {
+  const response = await fetch(`api/${path}`, options).catch(() => {
     throw new Error("The viewer's server does not answer. Start it again with: cujbench view");
   });
   if (response.ok) return response.json();
@@ -17,6 +24,7 @@ export function snapshotApi(id) {
   return {
     overview: () => get(base),
     get: (path, parameters) => get(`${base}/${path}`, parameters),
+    verify: (verdict) => post(`${base}/verification`, verdict),
     evidence: (item) => get(`${base}/evidence`, { item }),
     screenshot: (step) => `api/${base}/screenshots/${step}`,
     dom: (step) => `api/${base}/dom/${step}`,

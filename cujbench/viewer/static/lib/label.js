@@ -1,7 +1,7 @@
 // Showing a label.
 
 import { h } from "./dom.js";
-import { facts } from "./parts.js";
+import { badge, facts } from "./parts.js";
 import { isEvidenceId, place } from "./route.js";
 
 export const FIELDS = ["component", "layer", "type"];
@@ -16,8 +16,22 @@ export function answerText(answer) {
   );
 }
 
+export const isCorrected = (label) => label.verification?.causes.length > 0;
+
+/** What grading uses: a person's correction, or else the injected causes. */
+export const causesOf = (label) => (isCorrected(label) ? label.verification : label.injection).causes;
+
+export const isDisputed = (review) => !["sound", "hard"].includes(review.ruling.finding);
+
 export function labelText(label) {
-  return label.injection.causes.map(answerText).join("; ");
+  return causesOf(label).map(answerText).join("; ");
+}
+
+/** The last word on a label, if anyone has had one. */
+export function standing(label) {
+  if (label.verification) return badge(isCorrected(label) ? "corrected" : "verified", "good");
+  if (label.review) return isDisputed(label.review) ? badge("disputed", "bad") : badge("reviewed");
+  return null;
 }
 
 export function labelFacts(label) {

@@ -3,7 +3,7 @@
 import { snapshotApi } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
-import { blockLink, causalLines } from "../lib/label.js";
+import { blockLink, causalLines, causesOf } from "../lib/label.js";
 import { facts } from "../lib/parts.js";
 
 const CONTEXT = 2;
@@ -62,7 +62,7 @@ async function fileBlocks(snapshot, file, submitted, causal) {
 
 export async function blocksCard({ episode, blocks, grade, label }) {
   const causal = grade?.code
-    ? label.injection.causes.flatMap((cause) => cause.blocks.map(causalLines))
+    ? causesOf(label).flatMap((cause) => cause.blocks.map(causalLines))
     : [];
   // As in grading, a submitted path may have more leading folders than the label's.
   const spelled = (file) =>

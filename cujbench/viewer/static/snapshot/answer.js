@@ -1,16 +1,20 @@
 // The label. This is the only view of a snapshot that asks the server for it.
 
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import {
   FIELDS,
   answerText,
   blockLink,
   causalLines,
+  causesOf,
   groupLinks,
   groupText,
+  isCorrected,
   labelFacts,
 } from "../lib/label.js";
 import { badge, empty, facts, section } from "../lib/parts.js";
+import { reviewCard } from "./review.js";
+import { verifyCard } from "./verify.js";
 
 function cause(s, fault) {
   const fields = FIELDS.filter((field) => fault[field]).map((field) =>
@@ -45,13 +49,22 @@ export async function answerView(s) {
   const label = await s.api.get("answer");
   if (!label)
     return { node: empty("This snapshot has no label. Give it one with: cujbench label") };
-  const { causes, by } = label.injection;
+  const node = h("div.scroll.sunken");
+  const show = (present) => fill(node, columns(s, present, show));
+  return { node: show(label) };
+}
+
+function columns(s, label, show) {
+  const causes = causesOf(label);
   const profiles = Object.entries(label.profiles).map((entry) => profile(s, entry));
+  const { injection, review, verification } = label;
+  const verdict = isCorrected(label) ? "corrected" : "confirmed";
   const layers = {
-    injection: by,
-    review: label.review ? "done" : "none",
-    verification: label.verification ? "done" : "none",
+    injection: injection.by,
+    review: review ? `${review.ruling.finding} (model-labelled)` : "none",
+    verification: verification ? `${verdict} by ${verification.by} on ${verification.on}` : "none",
   };
+  const injected = injection.causes.map(answerText).join("; ");
   const found = [
     h(
       "div.card",
@@ -59,8 +72,11 @@ export async function answerView(s) {
       section(
         causes.length > 1 ? "Causes" : "Cause",
         causes.flatMap((fault) => cause(s, fault)),
+        isCorrected(label) && h("p.muted", {}, `Corrected. The injected label: ${injected}`),
       ),
     ),
+    review && reviewCard(s, review),
+    verifyCard(s, label, show),
     profiles.length > 0 && h("div.card", {}, h("h2", {}, "Decisive evidence"), profiles),
   ];
   const about = h(
@@ -70,7 +86,5 @@ export async function answerView(s) {
     section("Structure", facts(label.structure)),
     section("Label layers", facts(layers)),
   );
-  return {
-    node: h("div.scroll.sunken", {}, h("div.columns", {}, h("div.column", {}, found), about)),
-  };
+  return h("div.columns", {}, h("div.column", {}, found), about);
 }

@@ -1,0 +1,1 @@
+"""New scenarios, from templates or from a model, toward targets of coverage."""

@@ -31,8 +31,9 @@ def submit_root_cause(
     evidence: Citations = (),
     blocks: Blocks = (),
 ) -> Result:
-    """Submit the diagnosis and end the episode. If the journey is healthy, give none in all three
-    fields. Cite only decisive evidence that a tool showed you."""
+    """Submit the diagnosis and end the episode. The journey is healthy if every step passed and
+    each page showed the right thing, however slowly and even after a retry: then give none in all
+    three fields. Cite only decisive evidence that a tool showed you."""
     taxonomy = snapshot.manifest.taxonomy
     return {
         "submitted": True,

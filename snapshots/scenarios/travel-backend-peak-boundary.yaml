@@ -19,4 +19,4 @@ faults:
       - table: requests
         where: "path = '/api/offers'"
         contains:
-          - peak
+          - '7150'

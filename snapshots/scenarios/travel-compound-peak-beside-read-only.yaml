@@ -19,6 +19,6 @@ faults:
       - table: requests
         where: "path = '/api/offers'"
         contains:
-          - peak
+          - '12100'
   - flag: {name: wallet.db_open_mode, variant: ro}
     decoy: true

@@ -25,4 +25,4 @@ faults:
       - table: requests
         where: "path = '/ui/portal/api.js'"
         contains:
-          - document.cookie.split(
+          - const [, token

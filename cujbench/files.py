@@ -1,5 +1,6 @@
 """Reading the files that people write, and writing files whole or not at all."""
 
+import json
 import os
 import secrets
 from collections.abc import Iterator
@@ -34,6 +35,21 @@ def read_yaml(path: Path, model: type[M]) -> M:
         raise CujbenchError(f"{path}: {explain(error)}") from None
     except ValueError as error:
         raise CujbenchError(f"{path} is not valid YAML: {error}") from None
+
+
+def read_stored(path: Path, model: type[M], kind: str, newest: int) -> M:
+    """A JSON file that a release of ours wrote, unless its `format` is newer than `newest`."""
+    try:
+        raw = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise CujbenchError(f"{path} is damaged (not JSON: {error})") from None
+    version = raw.get("format") if isinstance(raw, dict) else None
+    if isinstance(version, int) and version > newest:
+        raise CujbenchError(f"{path} has the newer {kind} format {version}; upgrade cujbench")
+    try:
+        return model.model_validate(raw)
+    except ValidationError as error:
+        raise CujbenchError(f"{path} is damaged ({explain(error)})") from None
 
 
 @contextmanager

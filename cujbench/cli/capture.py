@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from cujbench.cli.masking_options import Keep, Mask, NoMask, mask_rules
 from cujbench.errors import CujbenchError
-from cujbench.ingest.masking import MaskRules
 
 
 def command(
@@ -23,14 +23,9 @@ def command(
     resume: Annotated[
         bool, typer.Option("--resume", help="Skip the scenarios that the corpus already has.")
     ] = False,
-    keep: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Leave this name's values unmasked.")
-    ] = None,
-    mask: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Also mask this name's values, or what /REGEX/ matches."),
-    ] = None,
-    no_mask: Annotated[bool, typer.Option("--no-mask", help="Leave all secrets in.")] = False,
+    keep: Keep = None,
+    mask: Mask = None,
+    no_mask: NoMask = False,
 ) -> None:
     """Run an app, break it, drive a journey through it, and freeze a snapshot with its label."""
     try:
@@ -41,9 +36,7 @@ def command(
             f"capture needs {error.name}: install it with `pip install 'cujbench[capture]'`"
         ) from None
 
-    if no_mask and mask:
-        raise CujbenchError("--mask and --no-mask contradict each other")
-    masking = None if no_mask else MaskRules(keep=tuple(keep or ()), mask=tuple(mask or ()))
+    masking = mask_rules(keep, mask, no_mask)
     options = Options(corpus=out, control=control, masking=masking)
     queue = prepare(scenarios, out)
     if resume:

@@ -6,12 +6,12 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from cujbench.cli.masking_options import Keep, Mask, NoMask, mask_rules
 from cujbench.cli.output import printable
 from cujbench.errors import CujbenchError
 from cujbench.files import read_yaml
 from cujbench.ingest.importer import ImportOptions, import_inputs
 from cujbench.ingest.inputs import find_inputs
-from cujbench.ingest.masking import MaskRules
 from cujbench.ingest.results import find_results, import_results
 from cujbench.ingest.taxonomy import corpus_of, taxonomy_file
 from cujbench.ingest.times import parse_offset, parse_time
@@ -46,18 +46,11 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="The components; by default taxonomy.yaml beside --out."),
     ] = None,
-    keep: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Leave this name's values unmasked.")
-    ] = None,
-    mask: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Also mask this name's values, or what /REGEX/ matches."),
-    ] = None,
-    no_mask: Annotated[bool, typer.Option("--no-mask", help="Leave all secrets in.")] = False,
+    keep: Keep = None,
+    mask: Mask = None,
+    no_mask: NoMask = False,
 ) -> None:
     """Make a snapshot from HARs, Playwright traces, OTLP, Jaeger, Zipkin, logs and screenshots."""
-    if no_mask and mask:
-        raise CujbenchError("--mask and --no-mask contradict each other")
     inputs = find_inputs(files)
     results = find_results(inputs)
     to_file = out.suffix.lower() == ".cuj"
@@ -70,7 +63,7 @@ def command(
         changes=changes,
         clock_offset=_parsed("--clock-offset", parse_offset, clock_offset),
         taxonomy=read_yaml(taxonomy, Taxonomy) if taxonomy else None,
-        masking=None if no_mask else MaskRules(keep=tuple(keep or ()), mask=tuple(mask or ())),
+        masking=mask_rules(keep, mask, no_mask),
     )
     if per_test:
         summaries = import_results(results, out, options)

@@ -1,14 +1,12 @@
 """Labels: the answer to a snapshot, kept in a file of its own and bound to it by digest."""
 
-import json
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from cujbench.errors import CujbenchError, explain
-from cujbench.files import read_text, write_text
+from cujbench.files import read_stored, write_text
 from cujbench.model import Model
 from cujbench.snapshot.taxonomy import NONE
 
@@ -195,17 +193,7 @@ class Label(Model):
 
 
 def read_label(path: Path) -> Label:
-    try:
-        raw = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise CujbenchError(f"the label {path} is not valid JSON: {error}") from None
-    version = raw.get("format") if isinstance(raw, dict) else None
-    if isinstance(version, int) and version > LABEL_FORMAT:
-        raise CujbenchError(f"the label {path} has the newer format {version}; upgrade cujbench")
-    try:
-        return Label.model_validate(raw)
-    except ValidationError as error:
-        raise CujbenchError(f"the label {path} is not valid: {explain(error)}") from None
+    return read_stored(path, Label, "label", LABEL_FORMAT)
 
 
 def read_labels(corpus: Path) -> dict[str, Label]:

@@ -16,10 +16,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from cujbench.errors import CujbenchError, explain
-from cujbench.files import read_text
+from cujbench.errors import CujbenchError
+from cujbench.files import read_stored
 from cujbench.grading.labels import Label, read_labels
 from cujbench.model import Model
 from cujbench.tools import PROFILES, EpisodeRecord
@@ -158,14 +158,4 @@ def digest(value: Any) -> str:
 
 
 def _read(path: Path, model: type[M]) -> M:
-    try:
-        raw = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise CujbenchError(f"{path} is damaged (not JSON: {error})") from None
-    version = raw.get("format") if isinstance(raw, dict) else None
-    if isinstance(version, int) and version > RUN_FORMAT:
-        raise CujbenchError(f"{path} has the newer run format {version}; upgrade cujbench")
-    try:
-        return model.model_validate(raw)
-    except ValidationError as error:
-        raise CujbenchError(f"{path} is damaged ({explain(error)})") from None
+    return read_stored(path, model, "run", RUN_FORMAT)

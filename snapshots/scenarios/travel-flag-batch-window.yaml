@@ -1,7 +1,7 @@
 description: Fares keeps each batch of quotes open for six seconds, and booking gives up on it.
 app: travel
 journey: guest
-template: batch-window
+template: lookups-wait-for-batch
 split: test
 expect: {fails_at: Choose the express, shows: 'Sorry, we could not do that'}
 faults:

@@ -70,7 +70,8 @@ class Edge:
         return await self._pass("browser", request)
 
     async def background(self, request: Incoming) -> Reply:
-        await self._open.wait()
+        while not self._open.is_set():  # The next deploy may close it again before this wakes.
+            await self._open.wait()
         return await self._pass("background", request)
 
     @asynccontextmanager

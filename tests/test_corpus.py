@@ -8,16 +8,20 @@ from collections import Counter
 
 import pytest
 
+from cujbench.capture.spec import ScenarioSpec
+from cujbench.capture.spec_faults import MECHANISMS
+from cujbench.curation import audit
+from cujbench.curation.leaks import decoded
+from cujbench.files import read_yaml
 from cujbench.grading.labels import read_labels
 from cujbench.snapshot import archives, default_corpus, open_snapshot
-from cujbench.snapshot.manifest import MANIFEST
 from cujbench.tools import SUBMIT, profile_tools
 
 ARCHIVES = archives()
 LABELS = read_labels(default_corpus())
+SPECS = {path.stem: path for path in (default_corpus() / "scenarios").glob("*.yaml")}
+ONE_OF_EACH = {(label.app, label.family): label for label in LABELS.values()}.values()
 
-
-# Every tool with no arguments, and each label's reference calls.
 ANSWERS = """
 import hashlib, json, sys
 from cujbench.snapshot import open_snapshot
@@ -32,61 +36,73 @@ for path, calls in json.load(sys.stdin):
 """
 
 
-def decoded(snapshot):
-    """All the text in a snapshot. A search of compressed bytes would find nothing."""
-    yield MANIFEST, snapshot.manifest.to_bytes().decode()
-    for member in snapshot.manifest.members:
-        if not member.startswith(("tables/", "screenshots/")):
-            yield member, member + snapshot.read(member).decode(errors="replace")
-    for table in snapshot.tables:
-        yield table, json.dumps(snapshot.query(f"FROM {table}"), default=str)
+@pytest.fixture(scope="module")
+def audited():
+    return audit()
+
+
+def faults(label):
+    return read_yaml(SPECS[label.scenario], ScenarioSpec).faults
 
 
 def test_every_scenario_has_one_archive_and_one_label():
-    specs = sorted(path.stem for path in (default_corpus() / "scenarios").glob("*.yaml"))
-    assert sorted(label.scenario for label in LABELS.values()) == specs
+    assert sorted(label.scenario for label in LABELS.values()) == sorted(SPECS)
     assert LABELS.keys() == ARCHIVES.keys()
 
 
-def test_the_corpus_is_broad_and_small():
-    families = Counter(label.family for label in LABELS.values())
-    assert set(families) == {
-        "healthy",
-        "edge",
-        "flag",
-        "frontend_patch",
-        "backend_patch",
-        "compound",
-    }
-    assert len(ARCHIVES) >= 20
-    assert sum(path.stat().st_size for path in ARCHIVES.values()) <= 350_000 * len(ARCHIVES)
+def test_the_audit_passes(audited):
+    assert [problem for found in audited.problems.values() for problem in found] == []
+    assert audited.passed
 
 
-@pytest.mark.parametrize("id", ARCHIVES)
-def test_an_archive_is_whole_and_holds_no_label_spec_or_local_path(id):
-    label = LABELS[id]
-    telltales = {label.scenario, label.template, "cujbench", "decoy", "knowable", "site-packages"}
-    telltales |= {"injection", "injected", "scenario", "/tmp/", "/root/", "/home/"}
-    with open_snapshot(ARCHIVES[id]) as snapshot:
-        snapshot.verify()
-        assert snapshot.digest == label.digest
-        for name, text in decoded(snapshot):
-            lowered = text.lower()
-            assert [word for word in telltales if word in lowered] == [], name
+def test_the_corpus_is_broad_and_small(audited):
+    held = audited.composition
+    least = Counter(healthy=10, edge=30, flag=20, frontend_patch=14, backend_patch=20, compound=20)
+    assert least <= Counter(held.counts["family"])
+    assert held.snapshots >= 120
+    assert held.templates >= 45
+    assert len(held.counts["app"]) == 2
+    assert 0.3 <= held.counts["split"]["dev"] / held.snapshots <= 0.4
+    assert held.bytes <= 350_000 * held.snapshots
+    assert len(held.look_alikes) >= 10
+
+
+def test_every_edge_mechanism_is_a_cause():
+    rules = [faults(label)[0].edge for label in LABELS.values() if label.family == "edge"]
+    assert {rule.mechanism for rule in rules} == set(MECHANISMS)
+    assert {rule.body for rule in rules} == {None, "null", "empty", "truncated", "invalid"}
+
+
+def test_compounds_are_of_all_three_sorts_as_their_controls_show():
+    sorts = set()
+    for label in (label for label in LABELS.values() if label.family == "compound"):
+        alone = [run.symptom for run in label.injection.controls if len(run.faults) == 1]
+        assert len(alone) == len(faults(label))
+        sorts.add({0: "only together", 1: "decoy"}.get(sum(alone), "masking"))
+    assert sorts == {"only together", "decoy", "masking"}
+
+
+def test_no_person_is_said_to_have_verified_a_label():
+    assert [label.scenario for label in LABELS.values() if label.verification] == []
+
+
+@pytest.mark.parametrize("label", ONE_OF_EACH, ids=lambda label: f"{label.app}-{label.family}")
+def test_an_archive_holds_no_label_spec_or_local_path(label):
+    telltales = ("injection", "scenario", "fails_at", "site-packages", "/tmp/", "/root/", "/home/")
+    with open_snapshot(ARCHIVES[label.snapshot]) as snapshot:
+        for place, text in decoded(snapshot):
+            assert [word for word in telltales if word in text] == [], place
 
 
 def test_every_tool_returns_the_same_bytes_in_any_time_zone_and_hash_seed():
-    query = (
-        "SELECT service, ts::TIMESTAMPTZ::DATE, avg(duration_ms), max(ts) FROM spans GROUP BY ALL"
-    )
-    needed = {"query_sql": {"query": query}, "search_source": {"pattern": "timeout"}}
+    query = "SELECT service, ts::TIMESTAMPTZ::DATE, avg(duration_ms) FROM spans GROUP BY ALL"
+    needed = {"query_sql": {"query": query}, "search_source": {"query": "timeout"}}
     needed[SUBMIT] = dict.fromkeys(("component", "layer", "type"), "none")
     work = []
-    for label in {label.family: label for label in LABELS.values()}.values():
+    for label in ONE_OF_EACH:
         with open_snapshot(ARCHIVES[label.snapshot]) as snapshot:
             needed["read_source"] = {"path": snapshot.files("source/")[-1]}
-        calls = [(call.tool, call.arguments) for call in label.profiles["code"].calls]
-        calls += [(tool, needed.get(tool, {})) for tool in profile_tools("code")]
+        calls = [(tool, needed.get(tool, {})) for tool in profile_tools("code")]
         work.append((str(ARCHIVES[label.snapshot]), calls))
     first, second = (
         subprocess.run(

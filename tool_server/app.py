@@ -12,6 +12,7 @@ from anyio.to_thread import run_sync
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
+from starlette.routing import Route
 
 from cujbench.tools import ToolError
 from tool_server.episodes import Episodes, Identity
@@ -54,7 +55,7 @@ def create_app(episodes: Episodes, token: str | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.add_middleware(SameOrigin, loopback_only=not token)
-    app.add_route("/v1/episodes/{episode}/mcp", mcp, include_in_schema=False)
+    app.router.routes.append(Route("/v1/episodes/{episode}/mcp", mcp, include_in_schema=False))
     app.openapi = cache(lambda: openapi(app))  # type: ignore[method-assign]
 
     @app.post(TOOL_ROUTE, response_model=dict[str, Any], openapi_extra=body({"type": "object"}))

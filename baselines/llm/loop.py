@@ -75,14 +75,13 @@ def _arguments(call: ToolCallPart) -> dict[str, Any] | None:
 def _tidy(reply: ModelResponse, calls: list[ToolCallPart]) -> ModelResponse:
     """The reply with only these calls, in a form that a provider accepts as history."""
     parts = [
-        replace(
-            part,
-            tool_name=re.sub(r"[^A-Za-z0-9_-]", "_", part.tool_name)[:64] or "_",
-            args=_arguments(part) or {},
-        )
-        if isinstance(part, ToolCallPart)
-        else part
+        _acceptable(part) if isinstance(part, ToolCallPart) else part
         for part in reply.parts
         if not isinstance(part, ToolCallPart) or any(part is call for call in calls)
     ]
     return replace(reply, parts=parts)
+
+
+def _acceptable(call: ToolCallPart) -> ToolCallPart:
+    name = re.sub(r"[^A-Za-z0-9_-]", "_", call.tool_name)[:64] or "_"
+    return replace(call, tool_name=name, args=_arguments(call) or {})

@@ -70,7 +70,7 @@ def test_every_variation_survives_being_written_and_can_be_planned(templates):
 
 
 def test_targets_values_and_names_vary(templates):
-    rules = [spec.faults[0].edge for spec in variations(templates, "edge-checkout-502")]
+    rules = [spec.faults[0].edge for spec in variations(templates, "travel-edge-hold-500")]
     assert len({rule.url for rule in rules}) > 3
     assert len({rule.error for rule in rules}) > 1 and all(rule.error >= 500 for rule in rules)
 

@@ -1,0 +1,55 @@
+"""Timing a whole process, and the row of the table that a benchmark gives."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+CUJBENCH = Path(sys.executable).with_name("cujbench")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A row of the table. The first five fields are printed as they are."""
+
+    work: str
+    ours: str
+    baseline: str
+    ratio: str
+    target: str
+    met: bool
+
+
+@dataclass(frozen=True)
+class Cost:
+    """`megabytes` is the peak resident size of the process, or of its largest child."""
+
+    seconds: float
+    megabytes: float
+    stdout: str
+
+
+def timed(*command: str | Path, **environment: str) -> Cost:
+    """Run a command in the project's folder, from its start to its exit. It must succeed."""
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=ROOT, env=os.environ | environment, stdout=out, stderr=errors
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{errors.read()[-3000:]}")
+        unit = 1 if sys.platform == "darwin" else 1024
+        return Cost(seconds, usage.ru_maxrss * unit / 1e6, out.read())
+
+
+def median(costs: list[Cost]) -> Cost:
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]

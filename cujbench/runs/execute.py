@@ -2,11 +2,12 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from cujbench.runs.budget import Cap
 from cujbench.runs.plan import Task
-from cujbench.runs.pool import Pool, Update
+from cujbench.runs.pool import Pool, Update, Workers
 from cujbench.runs.worker import CAP_REACHED
 from cujbench.runs.writer import RunWriter
 from cujbench.tools import EpisodeRecord
@@ -28,10 +29,11 @@ def execute(
     jobs: int,
     cap: Cap | None = None,
     on_episode: Callable[[EpisodeRecord], None] = lambda _: None,
+    workers: Workers[Task] | None = None,
 ) -> Outcome:
     """Run the tasks in order, until they are done, the cap is reached or a provider stays down."""
     queue, outages, in_a_row = deque(tasks), 0, Counter[str]()
-    with Pool[Task]() as pool:
+    with Pool[Task]() if workers is None else nullcontext(workers) as pool:
         while queue or pool:
             while queue and len(pool) < jobs and _start(queue[0], pool, cap):
                 queue.popleft()
@@ -50,7 +52,7 @@ def execute(
     return Outcome(cap.stop if cap else None, outages)
 
 
-def _start(task: Task, pool: Pool[Task], cap: Cap | None) -> bool:
+def _start(task: Task, pool: Workers[Task], cap: Cap | None) -> bool:
     allowance = cap.reserve(task) if cap else None
     if cap and allowance is None:
         return False

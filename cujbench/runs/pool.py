@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Pipe, wait
-from typing import Generic, Self, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
 from cujbench.errors import CujbenchError
 from cujbench.runs.secrets import Secrets, scrub
@@ -31,6 +31,16 @@ class Update(Generic[T]):
     seconds: float
     done: bool = True
     killed: bool = False
+
+
+class Workers(Protocol[T]):
+    """Where episodes run: on this machine, or on a cluster. Its length is the jobs under way."""
+
+    def __len__(self) -> int: ...
+
+    def start(self, task: T, job: Job, time_limit: float) -> None: ...
+
+    def updates(self) -> Iterator[Update[T]]: ...
 
 
 @dataclass

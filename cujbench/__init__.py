@@ -11,6 +11,9 @@ __all__ = ["load_run"]
 
 def load_run(path: str | PathLike[str]) -> "DataFrame":
     """A run as a pandas frame: a row for each graded episode, with its label and every metric."""
+    from cujbench.extras import require
+
+    require("pandas")
     from cujbench.runs.frame import to_frame
 
     return to_frame(path)

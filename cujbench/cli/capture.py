@@ -7,6 +7,7 @@ import typer
 
 from cujbench.cli.masking_options import Keep, Mask, NoMask, mask_rules
 from cujbench.errors import CujbenchError
+from cujbench.extras import require
 
 
 def command(
@@ -28,13 +29,9 @@ def command(
     no_mask: NoMask = False,
 ) -> None:
     """Run an app, break it, drive a journey through it, and freeze a snapshot with its label."""
-    try:
-        from cujbench.capture.batch import capture_all, say
-        from cujbench.capture.pipeline import Options, check_browser, prepare
-    except ModuleNotFoundError as error:
-        raise CujbenchError(
-            f"capture needs {error.name}: install it with `pip install 'cujbench[capture]'`"
-        ) from None
+    require("capture")
+    from cujbench.capture.batch import capture_all, say
+    from cujbench.capture.pipeline import Options, check_browser, prepare
 
     masking = mask_rules(keep, mask, no_mask)
     options = Options(corpus=out, control=control, masking=masking)

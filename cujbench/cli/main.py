@@ -3,7 +3,7 @@
 import os
 import sys
 from importlib import import_module
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -36,11 +36,25 @@ COMMANDS = {
 }
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"cujbench {version('cujbench')}")
+        raise typer.Exit
+
+
+_Version = Annotated[
+    bool,
+    typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True),
+]
+
+
 def build(names: list[str]) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
     @app.callback()
-    def cujbench() -> None:
+    def cujbench(version: _Version = False) -> None:
         """Freeze a failed user journey, serve it to any agent, and grade the diagnosis."""
 
     for name in names:
@@ -55,7 +69,9 @@ def build(names: list[str]) -> typer.Typer:
 def main() -> None:
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
-        build(asked or list(COMMANDS))(prog_name="cujbench")
+        build(asked if asked or sys.argv[1:] == ["--version"] else list(COMMANDS))(
+            prog_name="cujbench"
+        )
     except CujbenchError as error:
         _fail(str(error))
     except OSError as error:

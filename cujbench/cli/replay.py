@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +13,7 @@ import typer
 from cujbench.cli.options import AsJson, Corpus
 from cujbench.cli.output import print_json, printable
 from cujbench.errors import CujbenchError
+from cujbench.extras import require
 from cujbench.snapshot import default_corpus, find_snapshot
 from cujbench.snapshot.corpus import archive_paths
 
@@ -54,8 +54,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Run the recorded journey in Chromium, fed from the snapshot alone."""
-    if not all(map(find_spec, ("playwright", "cryptography"))):
-        raise CujbenchError("replay needs a browser: pip install 'cujbench[browser]'")
+    require("browser")
     from cujbench.replay import Options, Override, Verdict
 
     wanted = names or [str(path) for path in archive_paths(corpus or default_corpus())]

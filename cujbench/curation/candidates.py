@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from cujbench.curation.audit import audit
 from cujbench.errors import CujbenchError
+from cujbench.extras import require
 from cujbench.files import atomic, read_text, write_text
 from cujbench.grading.labels import Label, read_labels, write_label
 from cujbench.snapshot import archives
@@ -49,12 +50,9 @@ def is_candidate(corpus: Path, label: Label) -> bool:
 
 def require_capture(browser: bool) -> None:
     """Raises CujbenchError if the capture extra, or the browser, is missing."""
-    try:
-        from cujbench.capture.pipeline import check_browser
-    except ModuleNotFoundError as error:
-        raise CujbenchError(
-            f"this needs {error.name}: install it with `pip install 'cujbench[capture]'`"
-        ) from None
+    require("capture")
+    from cujbench.capture.pipeline import check_browser
+
     if browser:
         check_browser()
 

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from cujbench.errors import CujbenchError, explain
 from cujbench.runs.plan import Contestant, command_contestant, python_contestants
-from cujbench.tools.agent import ModelSettings
+from cujbench.tools.agent import Agent, ModelSettings
 
 DEFAULT_AGENT = "rules"
 DEFAULT_TIMEOUT = 600.0
@@ -75,11 +75,16 @@ def contestants(
     specs = agents or ([] if command else [DEFAULT_AGENT])
     found = python_contestants(specs, settings, budget, timeout)
     if command:
-        from tool_server import CommandAgent
-
         name = options.get("agent_name") or "command"
         if any(contestant.name == name for contestant in found):
             raise CujbenchError(f"--agent-name {name} is also the name of an --agent")
-        agent = CommandAgent(command, timeout)
+        agent = command_agent(command, timeout)
         found.append(command_contestant(name, command, agent, budget, timeout))
     return found
+
+
+def command_agent(command: str, timeout: float) -> Agent:
+    """A cluster's workers call this too, to find the program on their own machines."""
+    from tool_server import CommandAgent
+
+    return CommandAgent(command, timeout)

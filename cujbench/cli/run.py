@@ -3,6 +3,8 @@
 import json
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +16,7 @@ from cujbench.cli import agent_options as options
 from cujbench.cli.options import AsJson, Corpus
 from cujbench.cli.report import show
 from cujbench.errors import CujbenchError
+from cujbench.extras import require
 from cujbench.runs import is_run, open_run
 from cujbench.runs.budget import Cap, forecast, total
 from cujbench.runs.corpus import labelled, read_corpus
@@ -49,6 +52,10 @@ def command(
         int | None,
         typer.Option(min=1, help="Episodes at once.", show_default="one a core; 4 with a model"),
     ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run the episodes on this dask scheduler's workers."),
+    ] = None,
     as_json: AsJson = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only estimate the cost.", rich_help_panel=_MONEY)
@@ -83,6 +90,8 @@ def command(
         return
     if out is None:
         raise CujbenchError("--out DIR is missing: name the folder to keep the run in")
+    if scheduler is not None:
+        require("cluster")
     with RunWriter(out, corpus, secrets=filter(None, (base_url, agent_command))) as writer:
         writer.add_cells(plan.cells)
         writer.note_corpus(corpus, (scenario.id for scenario in scenarios if not scenario.label))
@@ -90,7 +99,8 @@ def command(
             writer.add_label(label)
         tasks, spent = remaining(plan, open_run(out))
         cap = None if max_cost is None else Cap(max_cost, spent)
-        outcome = _execute(tasks, len(plan.tasks), writer, jobs or _jobs(contestants), cap)
+        jobs = jobs or _rate_limit(contestants)
+        outcome = _execute(tasks, len(plan.tasks), writer, jobs, cap, scheduler)
     show(out, as_json)
     if outcome.capped:
         typer.echo(f"Stopped early: {outcome.capped}. The run can be resumed.", err=True)
@@ -100,27 +110,44 @@ def command(
         )
 
 
-def _jobs(contestants: Sequence[Contestant]) -> int:
+def _rate_limit(contestants: Sequence[Contestant]) -> int | None:
     """Agents that wait for a model are bound by its rate limits, not by our cores."""
-    if any(contestant.model or contestant.command for contestant in contestants):
-        return 4
+    return 4 if any(contestant.model or contestant.command for contestant in contestants) else None
+
+
+def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _execute(
-    tasks: Sequence[Task], planned: int, writer: RunWriter, jobs: int, cap: Cap | None
+    tasks: Sequence[Task],
+    planned: int,
+    writer: RunWriter,
+    jobs: int | None,
+    cap: Cap | None,
+    scheduler: str | None,
 ) -> Outcome:
     console = Console(stderr=True)
+    say = partial(console.print, highlight=False, markup=False, soft_wrap=True)
     if done := planned - len(tasks):
-        console.print(f"Resuming: {done} of {planned} episodes are done.", highlight=False)
+        say(f"Resuming: {done} of {planned} episodes are done.")
     columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
-    with progress.Progress("Episodes", *columns, console=console, disable=not tasks) as bar:
-        line = bar.add_task("", total=planned, completed=done)
-        try:
-            return execute(tasks, writer, jobs, cap, lambda _: bar.advance(line))
-        except KeyboardInterrupt:
-            console.print("Interrupted. Finished episodes are saved, and the same command resumes.")
-            raise typer.Exit(130) from None
+    bar = progress.Progress("Episodes", *columns, console=console, disable=not tasks)
+    line = bar.add_task("", total=planned, completed=done)
+    try:
+        with ExitStack() as stack:
+            cluster = None
+            if scheduler is not None and tasks:
+                from cujbench.runs.cluster import Cluster
+
+                cluster = Cluster(scheduler, options.command_agent, jobs, cap is None, say)
+                jobs = stack.enter_context(cluster).jobs
+            stack.enter_context(bar)
+            jobs = jobs or _cores()
+            return execute(tasks, writer, jobs, cap, lambda _: bar.advance(line), cluster)
+    except KeyboardInterrupt:
+        say("Interrupted. Finished episodes are saved, and the same command resumes.")
+        raise typer.Exit(130) from None
 
 
 def _show_forecast(plan: Plan, out: Path | None, as_json: bool) -> None:

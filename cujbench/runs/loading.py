@@ -43,6 +43,17 @@ def agent_version(spec: str) -> str:
     return "+".join(filter(None, (stated and str(stated), files_digest(files))))
 
 
+def agent_files(file: Path) -> dict[str, bytes]:
+    """What a copy of a file's agent needs from its folder, by the paths from there."""
+    root, found, pending = file.parent, set[Path](), {file}
+    while pending:
+        found |= _own_files(pending.pop(), "", root)
+        # `import a.b` also runs a/__init__.py, which the import does not name.
+        folders = {folder for path in found for folder in path.parents if root in folder.parents}
+        pending = set(filter(Path.is_file, (f / "__init__.py" for f in folders))) - found
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in sorted(found)}
+
+
 def files_digest(files: Iterable[Path]) -> str:
     """Of the contents alone, so that a moved checkout is the same agent."""
     hashes = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
@@ -99,9 +110,9 @@ def _import_file(file: Path) -> ModuleType:
     return sys.modules[name]
 
 
-def _own_files(start: Path, package: str) -> set[Path]:
+def _own_files(start: Path, package: str, root: Path | None = None) -> set[Path]:
     """The file and all that it imports from its own package or, without one, its own folder."""
-    root = start.parents[len(package.split(".")) if package else 0]
+    root = root or start.parents[len(package.split(".")) if package else 0]
     if not package and root.name == "site-packages":
         return {start}
     found, pending = {start}, [start]

@@ -1,7 +1,7 @@
 """`manifest.json`: what a snapshot is about, and the hash of every member."""
 
 import json
-from datetime import UTC
+from datetime import UTC, datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, AwareDatetime, ValidationError
@@ -17,7 +17,15 @@ HAR = "network.har"
 SOURCE = "source/"
 ATTACHMENTS = "attachments/"
 
-UtcTime = Annotated[AwareDatetime, AfterValidator(lambda time: time.astimezone(UTC))]
+
+def _in_utc(time: datetime) -> datetime:
+    try:
+        return time.astimezone(UTC)
+    except OverflowError:
+        raise ValueError("the time is out of range") from None
+
+
+UtcTime = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 
 class SnapshotError(CujbenchError):
@@ -49,7 +57,10 @@ class Manifest(Model):
 
 def parse_manifest(data: bytes) -> Manifest:
     """Raises ValueError, with the reason, unless this release can read the manifest."""
-    raw = json.loads(data)
+    try:
+        raw = json.loads(data)
+    except (ValueError, RecursionError):
+        raise ValueError("its manifest is damaged (not JSON)") from None
     version = raw.get("format") if isinstance(raw, dict) else None
     if not isinstance(version, int) or version < 1:
         raise ValueError("its manifest names no format version")

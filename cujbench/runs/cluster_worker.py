@@ -195,8 +195,8 @@ def episode(token: str, topic: str, order: bytes, *problems: str | None) -> byte
     if _terminated(answer):
         # A batch system ends a job by signalling all of its processes, and the child goes first.
         session.closed.wait(_SHUTDOWN_SECONDS)
-    if session.closed.is_set() and (_terminated(answer) or isinstance(answer, Stopped)):
-        answer = Gone()
+    if session.closed.is_set() or worker.status not in _ALIVE:
+        answer = Gone()  # The agent's files may have been removed under it.
     if isinstance(answer, Update):
         answer = replace(answer, record=_without_secrets(answer.record, secrets))
     return pickle.dumps(answer)

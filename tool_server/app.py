@@ -14,10 +14,10 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
-from cujbench.tools import ToolError
+from cujbench.tools import ToolError, encode
 from tool_server.episodes import Episodes, Identity
 from tool_server.mcp_server import HttpTransport
-from tool_server.schemas import TOOL_ROUTE, Briefing, Opening, Problem, UsageReport, body, openapi
+from tool_server.schemas import TOOL_ROUTE, Briefing, Opening, Problem, UsageReport, body, in_path, openapi
 from tool_server.wire import SameOrigin, answer, read_model, read_object
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
@@ -55,14 +55,19 @@ def create_app(episodes: Episodes, token: str | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.add_middleware(SameOrigin, loopback_only=not token)
-    app.router.routes.append(Route("/v1/episodes/{episode}/mcp", mcp, include_in_schema=False))
     app.openapi = cache(lambda: openapi(app))  # type: ignore[method-assign]
 
-    @app.post(TOOL_ROUTE, response_model=dict[str, Any], openapi_extra=body({"type": "object"}))
-    async def call_tool(episode: str, tool: str, request: Request) -> Response:
+    # As parameters of the function, the path's parts would take a fifth of a repeated call's time.
+    @app.post(
+        TOOL_ROUTE,
+        response_model=dict[str, Any],
+        openapi_extra=body({"type": "object"}) | in_path("episode", "tool"),
+    )
+    async def call_tool(request: Request) -> Response:
         """Call a tool of the episode's profile. The body is the arguments."""
-        call = await episodes.call(episodes.get(episode), tool, await read_object(request))
-        return answer(call.result, call.status)
+        hosted, tool = episodes.get(request.path_params["episode"]), request.path_params["tool"]
+        exchange = await episodes.exchange(hosted, tool, encode(await read_object(request)))
+        return Response(exchange.result, exchange.status, media_type="application/json")
 
     @app.get("/healthz")
     async def health() -> dict[str, str]:
@@ -106,6 +111,7 @@ def create_app(episodes: Episodes, token: str | None = None) -> FastAPI:
         report = await read_model(request, UsageReport)
         await run_sync(episodes.report, hosted, report.usage(), report.version)
 
+    app.router.routes.append(Route("/v1/episodes/{episode}/mcp", mcp, include_in_schema=False))
     return app
 
 

@@ -16,10 +16,12 @@ from pydantic import Field
 from cujbench.errors import CujbenchError
 from cujbench.model import Model
 from cujbench.snapshot import Snapshot, SnapshotError, open_snapshot
-from cujbench.tools import DEFAULT_BUDGET, Call, Episode, EpisodeRecord, ToolError, Usage
+from cujbench.tools import DEFAULT_BUDGET, Call, Episode, EpisodeRecord, ToolError, Usage, encode
+from cujbench.tools.record import Exchange
 
 MAX_OPEN_EPISODES = 1000
 IDLE_SECONDS = 3600
+_SQL_THREADS = 40
 _KEPT_EPISODES = 256  # Ended ones, which still take a late report of usage.
 _KEPT_SNAPSHOTS = 32  # Unused ones, whose tables stay loaded.
 
@@ -81,6 +83,8 @@ class Episodes:
         self._ended: deque[str] = deque()
         self._snapshots: dict[str, Snapshot] = {}
         self._lock = threading.Lock()
+        # Only an agent's own SQL can be slow, so it never takes the threads of other calls.
+        self._sql_threads = anyio.CapacityLimiter(_SQL_THREADS)
 
     def open(self, scenario: str, profile: str, identity: Identity) -> Hosted:
         scenario = scenario if scenario in self.scenarios else scenario.strip().lower()
@@ -94,8 +98,7 @@ class Episodes:
                 if self._recorder:
                     self._recorder.check(identity, episode.profile)
             except SnapshotError as error:
-                log.error("%s", error)  # It names a path, which agents are not told.
-                raise ToolError("The snapshot cannot be read: see the server's log.", 500) from None
+                raise _unreadable(error) from None
             except CujbenchError as error:
                 raise ToolError(str(error), 422) from None
             episode.report(version=identity.version)
@@ -115,8 +118,19 @@ class Episodes:
 
     async def call(self, hosted: Hosted, tool: str, arguments: dict[str, Any]) -> Call:
         """Run a tool off the event loop. A submission is recorded before it is answered."""
+        return (await self.exchange(hosted, tool, encode(arguments))).call()
+
+    async def exchange(self, hosted: Hosted, tool: str, arguments: bytes) -> Exchange:
+        """`call`, in bytes. A remembered answer needs no thread, unless it must wait its turn."""
+        if not hosted.queue.locked() and (known := hosted.episode.recall(tool, arguments)):
+            if hosted.episode.ended:
+                await anyio.to_thread.run_sync(self.end, hosted)
+            return known
+        threads = self._sql_threads if tool == "query_sql" else None
         async with hosted.queue:
-            return await anyio.to_thread.run_sync(self._call, hosted, tool, arguments)
+            return await anyio.to_thread.run_sync(
+                self._call, hosted, tool, arguments, limiter=threads
+            )
 
     def report(self, hosted: Hosted, usage: Usage, version: str | None) -> None:
         if hosted.scenario and version not in (None, hosted.identity.version):
@@ -139,9 +153,9 @@ class Episodes:
                 del self._known[self._ended.popleft()]
 
     def expire(self) -> None:
-        """End the episodes that have been idle for too long."""
+        """End the episodes that have been idle for too long, and save any that could not be."""
         oldest = time.monotonic() - self.idle_seconds
-        idle = [hosted for hosted in self._open.copy() if hosted.used < oldest]
+        idle = [one for one in self._open.copy() if one.used < oldest or one.episode.ended]
         self._end_all(idle, f"abandoned: idle for {self.idle_seconds:g} seconds")
 
     def close(self) -> None:
@@ -151,11 +165,14 @@ class Episodes:
         while self._snapshots:
             self._snapshots.popitem()[1].close()
 
-    def _call(self, hosted: Hosted, tool: str, arguments: dict[str, Any]) -> Call:
-        call = hosted.episode.invoke(tool, arguments)
+    def _call(self, hosted: Hosted, tool: str, arguments: bytes) -> Exchange:
+        try:
+            exchange = hosted.episode.exchange(tool, arguments)
+        except SnapshotError as error:
+            raise _unreadable(error) from None
         if hosted.episode.ended:
             self.end(hosted)
-        return call
+        return exchange
 
     def _end_all(self, episodes: list[Hosted], reason: str) -> None:
         for hosted in episodes:
@@ -182,3 +199,8 @@ class Episodes:
             self._snapshots.pop(unused).close()
         self._snapshots[scenario] = snapshot
         return snapshot
+
+
+def _unreadable(error: SnapshotError) -> ToolError:
+    log.error("%s", error)  # It names a path, which agents are not told.
+    return ToolError("The snapshot cannot be read: see the server's log.", 500)

@@ -75,6 +75,12 @@ def body(schema: dict[str, Any], required: bool = True) -> dict[str, Any]:
     return {"requestBody": {"required": required, "content": content}}
 
 
+def in_path(*names: str) -> dict[str, Any]:
+    """The part of an operation that documents the parts of its path."""
+    text = {"in": "path", "required": True, "schema": {"type": "string"}}
+    return {"parameters": [{"name": name} | text for name in names]}
+
+
 def openapi(app: FastAPI) -> dict[str, Any]:
     """The app's document, with an operation for each tool in the registry."""
     document = get_openapi(

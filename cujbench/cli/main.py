@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from cujbench.errors import CujbenchError
+from cujbench.startup import long_lived
 
 # Each module has a `command`: a function, or a Typer of subcommands.
 COMMANDS = {
@@ -68,10 +69,11 @@ def build(names: list[str]) -> typer.Typer:
 
 def main() -> None:
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
+    needed = asked if asked or sys.argv[1:] == ["--version"] else list(COMMANDS)
     try:
-        build(asked if asked or sys.argv[1:] == ["--version"] else list(COMMANDS))(
-            prog_name="cujbench"
-        )
+        with long_lived():
+            app = build(needed)
+        app(prog_name="cujbench")
     except CujbenchError as error:
         _fail(str(error))
     except OSError as error:

@@ -139,8 +139,8 @@ class Pool(Generic[T]):
                 raise CujbenchError(scrub(Secrets().remove(reason)))
             case Started(blank), _:
                 running.record, running.since = blank, time.monotonic()
-            case Called(call, diagnosis), EpisodeRecord() as record:
-                news = {"calls": (*record.calls, call), "diagnosis": diagnosis}
+            case Called(exchange, diagnosis), EpisodeRecord() as record:
+                news = {"calls": (*record.calls, exchange.call()), "diagnosis": diagnosis}
                 running.record = record.model_copy(update=news)
             case Reported(usage, version), EpisodeRecord() as record:
                 told = {"usage": usage, "agent_version": version}

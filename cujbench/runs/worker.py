@@ -10,13 +10,13 @@ import threading
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
 from cujbench.errors import CujbenchError
 from cujbench.runs.loading import agent_version, load_agent
 from cujbench.snapshot import Snapshot, open_snapshot
-from cujbench.tools import Call, Diagnosis, Ending, Episode, EpisodeRecord, Usage
+from cujbench.tools import Diagnosis, Ending, Episode, EpisodeRecord, Usage
 from cujbench.tools.agent import Agent, CostCapReached, ModelSettings, run_agent
+from cujbench.tools.record import Exchange
 
 CAP_REACHED = "the next request might pass the run's cost cap"
 
@@ -45,7 +45,7 @@ class Started:
 
 @dataclass(frozen=True)
 class Called:
-    call: Call
+    exchange: Exchange
     diagnosis: Diagnosis | None
 
 
@@ -70,13 +70,9 @@ class _WatchedEpisode(Episode):
         super().__init__(snapshot, job.profile, job.budget)
         self._parent: Connection | None = parent
 
-    def invoke(self, tool: str, arguments: dict[str, Any]) -> Call:
-        with self._lock:
-            recorded = not self.ended
-            call = super().invoke(tool, arguments)
-            if recorded:
-                self._tell(Called(call, self.diagnosis))
-            return call
+    def _note(self, exchange: Exchange) -> Exchange:
+        self._tell(Called(exchange, self.diagnosis))
+        return super()._note(exchange)
 
     def report(self, usage: Usage | None = None, version: str | None = None) -> None:
         # Checked here, so that a wrong value is the agent's crash and not the run's.

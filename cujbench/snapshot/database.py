@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +12,8 @@ import duckdb
 
 Row = dict[str, Any]
 
-_QUERY_MEMORY_BYTES = 2 * 2**30
+QUERY_MEMORY_BYTES = 2 * 2**30
+SHARED_SECONDS = 2  # The longest that an untrusted query may hold memory that others need.
 
 # With more threads, the order of groups and the rounding of sums vary between runs.
 _CONFIG: dict[str, Any] = {
@@ -40,7 +42,7 @@ class Database:
         loaded = self.query("SELECT sum(memory_usage_bytes) AS n FROM duckdb_memory()")[0]["n"]
         self.connection.execute(
             f"""
-            SET memory_limit = '{int(loaded) + _QUERY_MEMORY_BYTES} bytes';
+            SET memory_limit = '{int(loaded) + QUERY_MEMORY_BYTES} bytes';
             SET enable_external_access = false;
             SET lock_configuration = true;
             """
@@ -49,7 +51,11 @@ class Database:
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
         bound = {name: _naive(value) for name, value in (parameters or {}).items()}
         with self.connection.cursor() as cursor:
-            return list(rows_of(cursor.execute(sql, bound)))
+            try:
+                return list(rows_of(cursor.execute(sql, bound)))
+            except duckdb.OutOfMemoryException:
+                time.sleep(SHARED_SECONDS)
+                return list(rows_of(cursor.execute(sql, bound)))
 
     def close(self) -> None:
         self.connection.close()

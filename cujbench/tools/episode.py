@@ -1,6 +1,5 @@
 """An episode: one agent's calls on one snapshot, under a profile and a budget."""
 
-import copy
 import json
 import threading
 from typing import Any
@@ -9,9 +8,10 @@ from pydantic_core import to_jsonable_python
 
 from cujbench.snapshot import Snapshot
 from cujbench.tools.diagnosis import Diagnosis
+from cujbench.tools.memory import memory
 from cujbench.tools.paging import clip, encode
 from cujbench.tools.profiles import profile_name, profile_tools, tools_digest
-from cujbench.tools.record import Call, Ending, EpisodeRecord, Usage
+from cujbench.tools.record import Call, Ending, EpisodeRecord, Exchange, Usage
 from cujbench.tools.registry import Result, ToolError
 from cujbench.tools.submit import SUBMIT
 
@@ -33,7 +33,8 @@ class Episode:
         self.diagnosis: Diagnosis | None = None
         self._snapshot = snapshot
         self._tools = profile_tools(profile, snapshot)
-        self._calls: list[Call] = []
+        self._calls: list[Exchange] = []
+        self._spent = 0
         self._ended: tuple[Ending, str] | None = None
         self._usage = Usage()
         self._version: str | None = None
@@ -42,7 +43,7 @@ class Episode:
     @property
     def tools(self) -> list[dict[str, Any]]:
         """Each tool's `name`, `description` and `input_schema`."""
-        return copy.deepcopy([tool.declaration for tool in self._tools.values()])
+        return [json.loads(tool.declaration_json) for tool in self._tools.values()]
 
     @property
     def ended(self) -> bool:
@@ -50,23 +51,33 @@ class Episode:
 
     def call(self, tool: str, /, **arguments: Any) -> Result:
         """What HTTP would return: the tool's result, or `{"error": message}` for a wrong call."""
-        return copy.deepcopy(self.invoke(tool, arguments).result)
+        return self.invoke(tool, arguments).result
 
     def invoke(self, tool: str, arguments: dict[str, Any]) -> Call:
         """Make a call and record it, with its HTTP status. After the end, nothing is recorded."""
+        return self.exchange(tool, _as_json(arguments)).call()
+
+    def exchange(self, tool: str, arguments: bytes) -> Exchange:
+        """`invoke` for a transport: the arguments, a JSON object, and the result stay as bytes."""
         with self._lock:
             if self.ended:
-                refusal = {"error": "This episode has ended."}
-                return Call(tool=tool, arguments=arguments, status=409, result=refusal)
+                return Exchange(tool, arguments, 409, encode({"error": "This episode has ended."}))
             try:
                 status, result = 200, self._run(tool, arguments)
             except ToolError as error:
-                status, result = error.status, {"error": clip(str(error), 3000)}
-            call = Call(tool=tool, arguments=_as_json(arguments), status=status, result=result)
-            self._calls.append(call)
-            if len(self._calls) > 2 * self.budget + 10:
-                self.end("budget", "went on calling after its budget was spent")
-            return call
+                status, result = error.status, encode({"error": clip(str(error), 3000)})
+            return self._note(Exchange(tool, arguments, status, result))
+
+    def recall(self, tool: str, arguments: bytes) -> Exchange | None:
+        """`exchange`, if the answer is remembered and the episode is free. It never waits."""
+        if not self._lock.acquire(blocking=False):
+            return None
+        try:
+            allowed = not self.ended and self._spent < self.budget and tool in self._tools
+            result = memory.get(self._snapshot, tool, arguments) if allowed else None
+            return self._note(Exchange(tool, arguments, 200, result)) if result else None
+        finally:
+            self._lock.release()
 
     def report(self, usage: Usage | None = None, version: str | None = None) -> None:
         """Let the agent state its total usage so far, or its version."""
@@ -76,7 +87,7 @@ class Episode:
     def end(self, ending: Ending = "no_submission", detail: str = "") -> EpisodeRecord:
         """End the episode and return its record. Only the first ending counts."""
         with self._lock:
-            if ending == "no_submission" and self._spent() >= self.budget > 0:
+            if ending == "no_submission" and self._spent >= self.budget > 0:
                 ending = "budget"
             self._ended = self._ended or (ending, detail)
             return EpisodeRecord(
@@ -84,7 +95,7 @@ class Episode:
                 snapshot_digest=self._snapshot.digest,
                 profile=self.profile,
                 tools_digest=tools_digest(self.profile),
-                calls=tuple(self._calls),
+                calls=tuple(exchange.call() for exchange in self._calls),
                 diagnosis=self.diagnosis,
                 ending=self._ended[0],
                 detail=self._ended[1],
@@ -92,25 +103,31 @@ class Episode:
                 agent_version=self._version,
             )
 
-    def _spent(self) -> int:
-        return sum(call.tool != SUBMIT for call in self._calls)
+    def _note(self, exchange: Exchange) -> Exchange:
+        self._calls.append(exchange)
+        self._spent += exchange.tool != SUBMIT
+        if len(self._calls) > 2 * self.budget + 10:
+            self._ended = self._ended or ("budget", "went on calling after its budget was spent")
+        return exchange
 
-    def _run(self, name: str, arguments: dict[str, Any]) -> Result:
-        if name != SUBMIT and self._spent() >= self.budget:
+    def _run(self, name: str, arguments: bytes) -> bytes:
+        if name != SUBMIT and self._spent >= self.budget:
             raise ToolError(f"The budget of {self.budget} calls is spent. Call {SUBMIT} now.", 429)
         if name not in self._tools:
             raise ToolError(f"There is no tool {name!r} here. Use: {', '.join(self._tools)}", 404)
+        if remembered := memory.get(self._snapshot, name, arguments):
+            return remembered
         tool = self._tools[name]
-        checked = tool.parse(_as_json(arguments))
+        checked = tool.parse(json.loads(arguments))
         result = tool.function(self._snapshot, **checked)
-        if name == SUBMIT:
-            resolved = {field: result[field] for field in checked if field in result}
-            self.diagnosis = Diagnosis(**checked | resolved)
-            self._ended = ("submitted", "")
-        return result
+        if name != SUBMIT:
+            return memory.put(self._snapshot, name, arguments, encode(result))
+        resolved = {field: result[field] for field in checked if field in result}
+        self.diagnosis = Diagnosis(**checked | resolved)
+        self._ended = ("submitted", "")
+        return encode(result)
 
 
-def _as_json(arguments: dict[str, Any]) -> dict[str, Any]:
-    """The arguments as they would be after a trip over HTTP."""
-    travelled: dict[str, Any] = json.loads(encode(to_jsonable_python(arguments, fallback=repr)))
-    return travelled
+def _as_json(arguments: dict[str, Any]) -> bytes:
+    """The arguments as they would travel over HTTP."""
+    return encode(to_jsonable_python(arguments, fallback=repr))

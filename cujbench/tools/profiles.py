@@ -1,6 +1,7 @@
 """Which tools a profile offers."""
 
 import hashlib
+from functools import cache
 from importlib import import_module
 from itertools import chain
 
@@ -42,14 +43,19 @@ def blocks_only(snapshot: Snapshot) -> bool:
 def profile_tools(profile: str, snapshot: Snapshot | None = None) -> dict[str, Tool]:
     """The profile's tools by name, as they are offered for the snapshot."""
     offered = PROFILES[: PROFILES.index(profile_name(profile)) + 1]
-    modules = [import_module(f"cujbench.tools.{name}").__name__ for name in _MODULES]
-    ordered = sorted(REGISTRY.values(), key=lambda tool: modules.index(tool.function.__module__))
-    tools = {tool.name: tool for tool in ordered if tool.profile in offered}
+    tools = {tool.name: tool for tool in _all_tools() if tool.profile in offered}
     if snapshot is not None and blocks_only(snapshot):
         tools[SUBMIT] = SUBMIT_BLOCKS
     return tools
 
 
+@cache
+def _all_tools() -> list[Tool]:
+    modules = [import_module(f"cujbench.tools.{name}").__name__ for name in _MODULES]
+    return sorted(REGISTRY.values(), key=lambda tool: modules.index(tool.function.__module__))
+
+
+@cache
 def tools_digest(profile: str) -> str:
     """A hash of the profile's declarations, which changes when what agents are shown does."""
     tools = chain(profile_tools(profile).values(), [SUBMIT_BLOCKS])

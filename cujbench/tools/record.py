@@ -1,6 +1,7 @@
 """What happened in an episode: every call with its result, and how it ended."""
 
-from typing import Any, Literal
+import json
+from typing import Any, Literal, NamedTuple
 
 from cujbench.model import Model
 from cujbench.tools.diagnosis import Diagnosis
@@ -22,6 +23,19 @@ class Call(Model):
     arguments: dict[str, Any]
     status: int
     result: dict[str, Any]
+
+
+class Exchange(NamedTuple):
+    """A call as it travels. As JSON bytes it is several times smaller, and cannot be changed."""
+
+    tool: str
+    arguments: bytes
+    status: int
+    result: bytes
+
+    def call(self) -> Call:
+        arguments, result = json.loads(self.arguments), json.loads(self.result)
+        return Call(tool=self.tool, arguments=arguments, status=self.status, result=result)
 
 
 class Usage(Model):

@@ -1,6 +1,7 @@
 """Tools are typed functions. Their schemas, descriptions and profiles come from here alone."""
 
 import inspect
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,6 +51,10 @@ class Tool:
             "description": " ".join((self.function.__doc__ or "").split()),
             "input_schema": _lean(self._arguments.model_json_schema()),
         }
+
+    @cached_property
+    def declaration_json(self) -> str:
+        return json.dumps(self.declaration)
 
     def parse(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """Checked arguments. A null counts as left out, because models often send one."""

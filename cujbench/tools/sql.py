@@ -1,19 +1,21 @@
 """The tool for SQL over the snapshot's tables."""
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, TypeVar
 
-import duckdb
 from pydantic import Field
 
 from cujbench.snapshot import Snapshot
-from cujbench.snapshot.database import Row, rows_of
+from cujbench.snapshot.database import Row
 from cujbench.snapshot.tables import TABLES
-from cujbench.tools import sql_guard
+from cujbench.tools import sql_guard, sql_limits
 from cujbench.tools.paging import MAX_RESULT_BYTES, Offset, absent, encode, page, plain
 from cujbench.tools.registry import Result, ToolError, tool
+from cujbench.tools.sql_growth import is_tame
+
+T = TypeVar("T")
 
 MAX_SECONDS = 10
 MAX_ROWS = 100_000
@@ -31,34 +33,27 @@ def query_sql(
     JSON: (attributes->>'http.route'). Select id to be able to cite a row."""
     if not snapshot.tables:
         return absent("tables")
+    return _answer(snapshot, query, partial(_page, offset))
+
+
+def select(snapshot: Snapshot, query: str) -> Iterator[Row]:
+    """The rows of an untrusted query. Raises ToolError if it is refused, wrong or too costly."""
+    rows: list[Row] = _answer(snapshot, query, list)
+    yield from rows
+
+
+def _answer(snapshot: Snapshot, query: str, read: Callable[[Iterator[Row]], T]) -> T:
+    tame = is_tame(sql_guard.check(snapshot, query))
+    return sql_limits.run(snapshot, sql_limits.Query(query, read, MAX_SECONDS), tame)
+
+
+def _page(offset: int, rows: Iterator[Row]) -> Result:
     kept: list[Row] = []
     total = size = 0
-    for total, row in enumerate(islice(select(snapshot, query), MAX_ROWS + 1), 1):
+    for total, row in enumerate(islice(rows, MAX_ROWS + 1), 1):
         if total > offset and size <= MAX_RESULT_BYTES:
             kept.append(row)
             size += len(encode(plain(row)))
     if total > MAX_ROWS:
         raise ToolError(f"The query gives over {MAX_ROWS:,} rows. Add a LIMIT, or aggregate.", 413)
     return page("rows", kept, offset, total=total)
-
-
-def select(snapshot: Snapshot, query: str) -> Iterator[Row]:
-    """The rows of an untrusted query. Raises ToolError if it is refused, wrong or too costly."""
-    try:
-        sql_guard.check(snapshot, query)
-        with snapshot.database.connection.cursor() as cursor:
-            timer = threading.Timer(MAX_SECONDS, cursor.interrupt)
-            timer.daemon = True
-            timer.start()
-            try:
-                yield from rows_of(cursor.execute(query))
-            finally:
-                timer.cancel()
-    except duckdb.InterruptException:
-        raise ToolError(f"The query took over {MAX_SECONDS} seconds. Ask for less.", 408) from None
-    except duckdb.OutOfMemoryException:
-        raise ToolError("The query needs too much memory. Ask for less.", 413) from None
-    except RecursionError:
-        raise ToolError("The query is nested too deeply.") from None
-    except (duckdb.Error, OverflowError, ValueError) as error:
-        raise ToolError(str(error)) from None

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import duckdb
+
 from cujbench.snapshot import Snapshot
 from cujbench.snapshot.tables import TABLES
 from cujbench.tools.registry import ToolError
@@ -28,11 +30,16 @@ UNSTABLE_FUNCTIONS = re.compile(
 )
 
 
-def check(snapshot: Snapshot, query: str) -> None:
-    """Raise ToolError, with the reason, unless the query may run."""
-    serialized = snapshot.query(
-        "SELECT json_serialize_sql($query::VARCHAR)::JSON AS tree", {"query": query}
-    )
+def check(snapshot: Snapshot, query: str) -> list[dict[str, Any]]:
+    """The nodes of the query's tree. Raises ToolError, with the reason, unless it may run."""
+    try:
+        serialized = snapshot.query(
+            "SELECT json_serialize_sql($query::VARCHAR)::JSON AS tree", {"query": query}
+        )
+    except RecursionError:
+        raise ToolError("The query is nested too deeply.") from None
+    except (duckdb.Error, ValueError) as error:
+        raise ToolError(str(error)) from None
     tree = serialized[0]["tree"]
     if tree.get("error_type") == "parser":
         raise ToolError(f"Syntax error: {tree['error_message']}")
@@ -45,6 +52,7 @@ def check(snapshot: Snapshot, query: str) -> None:
             raise ToolError(f"{refused} is not allowed: a query may read only the tables.")
         if node.get("type") == "BASE_TABLE":
             _check_table(snapshot, node["qualified_name"]["path"], named)
+    return nodes
 
 
 def _refused(node: dict[str, Any]) -> str | None:

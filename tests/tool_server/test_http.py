@@ -165,8 +165,8 @@ def test_open_episodes_are_limited_until_one_ends(start, opened, incident):
 def test_a_stuck_call_stalls_no_other_episode(incident):
     episodes = Episodes({incident.id: incident.path})
     stuck, free = (episodes.open(incident.id, "full", Identity()) for _ in range(2))
-    entered, release, invoke = threading.Event(), threading.Event(), stuck.episode.invoke
-    stuck.episode.invoke = lambda *call: (entered.set(), release.wait(), invoke(*call))[-1]
+    entered, release, exchange = threading.Event(), threading.Event(), stuck.episode.exchange
+    stuck.episode.exchange = lambda *call: (entered.set(), release.wait(), exchange(*call))[-1]
     with (
         serving(create_app(episodes)) as url,
         httpx.Client(base_url=f"{url}/v1/episodes", timeout=60) as http,

@@ -26,7 +26,7 @@ def _estimate(episode: Episode, model: ModelSettings) -> Estimate:
     return estimate(model, inputs, _LIKELY_REPLY_TOKENS, model.max_turns, model.max_tokens)
 
 
-@describe(version="1", estimate=_estimate)
+@describe(version="1", estimate=_estimate, imports=("baselines.llm.loop",))
 async def diagnose(episode: Episode, model: ModelSettings) -> None:
     started = time.monotonic()
     from baselines.llm.conversation import Note

@@ -25,7 +25,7 @@ def _estimate(episode: Episode, model: ModelSettings) -> Estimate:
     return estimate(model, [likely], _LIKELY_REPLY_TOKENS, _TRIES, largest)
 
 
-@describe(version="1", estimate=_estimate)
+@describe(version="1", estimate=_estimate, imports=("baselines.llm.loop",))
 async def diagnose(episode: Episode, model: ModelSettings) -> None:
     started = time.monotonic()
     from baselines.llm.conversation import Note

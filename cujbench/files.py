@@ -1,5 +1,6 @@
 """Reading the files that people write, and writing files whole or not at all."""
 
+import errno
 import json
 import os
 import secrets
@@ -50,6 +51,10 @@ def read_stored(path: Path, model: type[M], kind: str, newest: int) -> M:
         return model.model_validate(raw)
     except ValidationError as error:
         raise CujbenchError(f"{path} is damaged ({explain(error)})") from None
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 @contextmanager

@@ -17,7 +17,16 @@ from starlette.routing import Route
 from cujbench.tools import ToolError, encode
 from tool_server.episodes import Episodes, Identity
 from tool_server.mcp_server import HttpTransport
-from tool_server.schemas import TOOL_ROUTE, Briefing, Opening, Problem, UsageReport, body, in_path, openapi
+from tool_server.schemas import (
+    TOOL_ROUTE,
+    Briefing,
+    Opening,
+    Problem,
+    UsageReport,
+    body,
+    in_path,
+    openapi,
+)
 from tool_server.wire import SameOrigin, answer, read_model, read_object
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pydantic_ai.messages import (
@@ -42,7 +43,7 @@ class Note:
 
     @property
     def size(self) -> int:
-        return len(encode(self.text)) + (_IMAGE_BYTES if self.image else 0)
+        return _json_size(self.text) + (_IMAGE_BYTES if self.image else 0)
 
     def part(self) -> ToolReturnPart | UserPromptPart:
         if not self.call:
@@ -61,7 +62,11 @@ class _Turn:
 
     @property
     def size(self) -> int:
-        size = sum(note.size for note in self.notes)
+        return self._reply_size + sum(note.size for note in self.notes)
+
+    @cached_property
+    def _reply_size(self) -> int:
+        size = 0
         for part in self.reply.parts if self.reply else ():
             if isinstance(part, ToolCallPart):
                 size += len(encode([part.tool_name, part.args])) + _MOST_PER_NOTE
@@ -74,16 +79,20 @@ class Conversation:
     """The first turn has only notes; each later one is a reply and the notes that answer it."""
 
     def __init__(self, notes: list[Note], tools: list[dict[str, Any]], images: bool = True) -> None:
-        self.tools = tools
+        self.offer(tools)
         self._images = images
         self._turns = [_Turn(notes=notes)]
         self._measured = 0
 
+    def offer(self, tools: list[dict[str, Any]]) -> None:
+        """Set `tools`, which the next requests carry."""
+        self.tools = tools
+        self._fixed_size = len(encode([prompt.INSTRUCTIONS, tools]))
+
     @property
     def size(self) -> int:
         """In bytes, with an allowance for each image."""
-        fixed = len(encode([prompt.INSTRUCTIONS, self.tools]))
-        return fixed + sum(turn.size for turn in self._turns)
+        return self._fixed_size + sum(turn.size for turn in self._turns)
 
     @property
     def most_tokens(self) -> int:
@@ -125,7 +134,8 @@ class Conversation:
 
     def fit(self, size: int) -> bool:
         """Shrink to `size` bytes if possible, oldest evidence first. False if nothing shrank."""
-        before = self.size
+        if (before := self.size) <= size:
+            return False
         *older, latest = self._turns
         for note in (note for turn in older for note in turn.notes if note.evidence):
             _cut(note, self.size - size)
@@ -141,6 +151,12 @@ class Conversation:
 
     def _notes(self) -> Iterator[Note]:
         return (note for turn in self._turns for note in turn.notes)
+
+
+@lru_cache(maxsize=256)
+def _json_size(text: str) -> int:
+    """Every note is measured again before each request."""
+    return len(encode(text))
 
 
 def _cut(note: Note, excess: int) -> None:

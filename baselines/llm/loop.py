@@ -29,8 +29,9 @@ async def converse(
     `started` is when the episode began, by `time.monotonic`.
     """
     meter = Meter(episode, settings)
-    submit_only = [tool for tool in episode.tools if tool["name"] == SUBMIT]
-    conversation = Conversation(opening, episode.tools if explore else submit_only, settings.images)
+    tools = episode.tools
+    submit_only = [tool for tool in tools if tool["name"] == SUBMIT]
+    conversation = Conversation(opening, tools if explore else submit_only, settings.images)
     calls_left = episode.budget
 
     async with connect(settings) as model:
@@ -39,7 +40,7 @@ async def converse(
             conversation.fit(provider.room)
             no_room_for_two = meter.passed_limit(conversation.most_tokens, requests=2)
             if len(conversation.tools) > 1 and (turn == turns or calls_left < 1 or no_room_for_two):
-                conversation.tools = submit_only
+                conversation.offer(submit_only)
                 conversation.tell(Note(prompt.LAST_TURN))
             must_submit = len(conversation.tools) == 1
 

@@ -1,9 +1,12 @@
 """One request to any provider: its limits, its retries, and whose fault each failure is."""
 
 import asyncio
+import pkgutil
 import random
 import re
+import sys
 import time
+from pathlib import Path
 from typing import Any
 
 from pydantic_ai import exceptions as errors
@@ -33,6 +36,8 @@ def connect(settings: ModelSettings) -> Model:
     """A base URL speaks OpenAI's chat format, unless the name says anthropic or responses."""
     name, url = settings.name, settings.base_url
     provider, _, bare = name.partition(":")
+    if provider == "python":
+        return _imported(bare)
     try:
         if not url:
             if not bare:
@@ -52,6 +57,19 @@ def connect(settings: ModelSettings) -> Model:
         return infer_model(name, lambda _: OpenAIProvider(base_url=url))
     except (errors.UserError, ImportError) as error:
         raise StopRun(f"cannot use {settings.name}: {error}") from None
+
+
+def _imported(name: str) -> Model:
+    """A model that the user's own code has set up, given as `module:name`."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        model = pkgutil.resolve_name(name)
+    except Exception as error:
+        raise StopRun(f"cannot load python:{name}: {type(error).__name__}: {error}") from None
+    if not isinstance(model, Model):
+        raise StopRun(f"python:{name} is not a Pydantic AI model: write python:module:name")
+    return model
 
 
 def context_bytes(settings: ModelSettings, window: int | None = None) -> int:

@@ -23,9 +23,11 @@ from cujbench.runs.corpus import labelled, read_corpus
 from cujbench.runs.document import Figure, Note, Row, Section, counted, dollars
 from cujbench.runs.execute import Outcome, execute
 from cujbench.runs.plan import Contestant, Plan, Task, make_plan, remaining
+from cujbench.runs.pool import Pool, Workers
 from cujbench.runs.text import print_sections
 from cujbench.runs.writer import RunWriter
 from cujbench.tools import DEFAULT_BUDGET
+from cujbench.tools.agent import agent_info
 from cujbench.tools.profiles import profile_name
 
 _MONEY = "Spending"
@@ -82,17 +84,24 @@ def command(
 ) -> None:
     """Evaluate agents on the corpus and print the report. The same command resumes."""
     profiles = [profile_name(name) for name in profile or ("browser", "full")]
-    scenarios = read_corpus(corpus).values()
     contestants = options.contestants(agent or [], model or [], context.params)
-    plan = make_plan(contestants, profiles, labelled(scenarios, split), attempts, sample, seed)
-    if dry_run:
-        _show_forecast(plan, out, as_json)
-        return
-    if out is None:
-        raise CujbenchError("--out DIR is missing: name the folder to keep the run in")
-    if scheduler is not None:
-        require("cluster")
-    with RunWriter(out, corpus, secrets=filter(None, (base_url, agent_command))) as writer:
+    with ExitStack() as stack:
+        pool = None
+        if scheduler is not None:
+            require("cluster")
+        elif not dry_run:
+            # Its imports take as long as the planning, so they run side by side.
+            imports = (name for who in contestants for name in agent_info(who.agent).imports)
+            pool = stack.enter_context(Pool[Task](imports))
+        scenarios = read_corpus(corpus).values()
+        plan = make_plan(contestants, profiles, labelled(scenarios, split), attempts, sample, seed)
+        if dry_run:
+            _show_forecast(plan, out, as_json)
+            return
+        if out is None:
+            raise CujbenchError("--out DIR is missing: name the folder to keep the run in")
+        secrets = filter(None, (base_url, agent_command))
+        writer = stack.enter_context(RunWriter(out, corpus, secrets))
         writer.add_cells(plan.cells)
         writer.note_corpus(corpus, (scenario.id for scenario in scenarios if not scenario.label))
         for label in filter(None, (scenario.label for scenario in plan.scenarios)):
@@ -100,7 +109,7 @@ def command(
         tasks, spent = remaining(plan, open_run(out))
         cap = None if max_cost is None else Cap(max_cost, spent)
         jobs = jobs or _rate_limit(contestants)
-        outcome = _execute(tasks, len(plan.tasks), writer, jobs, cap, scheduler)
+        outcome = _execute(tasks, len(plan.tasks), writer, jobs, cap, scheduler, pool)
     show(out, as_json)
     if outcome.capped:
         typer.echo(f"Stopped early: {outcome.capped}. The run can be resumed.", err=True)
@@ -126,6 +135,7 @@ def _execute(
     jobs: int | None,
     cap: Cap | None,
     scheduler: str | None,
+    pool: Pool[Task] | None,
 ) -> Outcome:
     console = Console(stderr=True)
     say = partial(console.print, highlight=False, markup=False, soft_wrap=True)
@@ -136,15 +146,15 @@ def _execute(
     line = bar.add_task("", total=planned, completed=done)
     try:
         with ExitStack() as stack:
-            cluster = None
+            workers: Workers[Task] | None = pool
             if scheduler is not None and tasks:
                 from cujbench.runs.cluster import Cluster
 
-                cluster = Cluster(scheduler, options.command_agent, jobs, cap is None, say)
-                jobs = stack.enter_context(cluster).jobs
+                workers = Cluster(scheduler, options.command_agent, jobs, cap is None, say)
+                jobs = stack.enter_context(workers).jobs
             stack.enter_context(bar)
             jobs = jobs or _cores()
-            return execute(tasks, writer, jobs, cap, lambda _: bar.advance(line), cluster)
+            return execute(tasks, writer, jobs, cap, lambda _: bar.advance(line), workers)
     except KeyboardInterrupt:
         say("Interrupted. Finished episodes are saved, and the same command resumes.")
         raise typer.Exit(130) from None

@@ -2,17 +2,21 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 
 from cujbench.runs.budget import Cap
 from cujbench.runs.plan import Task
 from cujbench.runs.pool import Pool, Update, Workers
+from cujbench.runs.reserve import Reserve
 from cujbench.runs.worker import CAP_REACHED
 from cujbench.runs.writer import RunWriter
 from cujbench.tools import EpisodeRecord
 
 _OUTAGES_IN_A_ROW = 5
+_LOOK_AHEAD = 4  # For each job. The order must stay near the plan's, or a stopped run is no sample.
 
 
 @dataclass(frozen=True)
@@ -31,14 +35,23 @@ def execute(
     on_episode: Callable[[EpisodeRecord], None] = lambda _: None,
     workers: Workers[Task] | None = None,
 ) -> Outcome:
-    """Run the tasks in order, until they are done, the cap is reached or a provider stays down."""
+    """Run the tasks in order, until they are done, the cap is reached or a provider stays down.
+
+    Raises CujbenchError if the disk fills up, once the episodes under way are saved.
+    """
     queue, outages, in_a_row = deque(tasks), 0, Counter[str]()
-    with Pool[Task]() if workers is None else nullcontext(workers) as pool:
+    with (
+        Pool[Task]() if workers is None else nullcontext(workers) as pool,
+        closing(Reserve(writer.path)) as reserve,
+    ):
         while queue or pool:
-            while queue and len(pool) < jobs and _start(queue[0], pool, cap):
-                queue.popleft()
+            while queue and len(pool) < jobs:
+                position = _next(queue, pool, jobs) if isinstance(pool, Pool) and not cap else 0
+                if not _start(queue[position], pool, cap):
+                    break
+                del queue[position]
             for update in pool.updates() if pool else ():
-                _save(update, writer)
+                reserve.write(partial(_save, update, writer))
                 if not update.done:
                     continue
                 if cap:
@@ -47,9 +60,18 @@ def execute(
                 outages += failed
                 in_a_row[update.task.cell.id] = in_a_row[update.task.cell.id] + 1 if failed else 0
                 on_episode(update.record)
-            if (cap and cap.stop) or max(in_a_row.values(), default=0) >= _OUTAGES_IN_A_ROW:
+            down = max(in_a_row.values(), default=0) >= _OUTAGES_IN_A_ROW
+            if (cap and cap.stop) or down or reserve.spent:
                 queue.clear()
+    if reserve.spent:
+        raise reserve.error()
     return Outcome(cap.stop if cap else None, outages)
+
+
+def _next(queue: deque[Task], pool: Pool[Task], jobs: int) -> int:
+    """The first of the next few tasks that would not make a second worker load its snapshot."""
+    ahead = enumerate(islice(queue, _LOOK_AHEAD * jobs))
+    return next((position for position, task in ahead if pool.is_free(task.scenario.path)), 0)
 
 
 def _start(task: Task, pool: Workers[Task], cap: Cap | None) -> bool:
@@ -67,7 +89,7 @@ def _save(update: Update[Task], writer: RunWriter) -> None:
     if not update.done:
         if not record.usage.cost_usd:
             return
-        note = {"calls": (), "diagnosis": None, "ending": "not_run", "detail": "interrupted"}
+        note = {"diagnosis": None, "ending": "not_run", "detail": "interrupted"}
         record = record.model_copy(update=note)
     seconds = round(update.seconds, 3)
     writer.save(

@@ -1,30 +1,29 @@
 """Worker processes that can be replaced, so that a crash or a hang costs only its own episode."""
 
-import os
 import signal
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from multiprocessing.connection import Pipe, wait
+from multiprocessing.connection import wait
+from pathlib import Path
 from typing import Generic, Protocol, Self, TypeVar
 
 from cujbench.errors import CujbenchError
+from cujbench.runs.nursery import Nursery, Worker
 from cujbench.runs.secrets import Secrets, scrub
 from cujbench.runs.worker import Called, Job, Message, Reported, Started, Stopped
 from cujbench.tools import Ending, EpisodeRecord
+from cujbench.tools.record import Exchange
 
 T = TypeVar("T")
 
 _LOADING_SECONDS = 300
-_MAIN = "import sys; from cujbench.runs.worker import main; main(*map(int, sys.argv[1:]))"
 
 
 @dataclass(frozen=True)
 class Update(Generic[T]):
-    """An episode that is `done`, or one that has reported its usage so far."""
+    """An episode that is `done`; or, without its calls, one that has reported its usage so far."""
 
     task: T
     record: EpisodeRecord
@@ -47,7 +46,8 @@ class Workers(Protocol[T]):
 class _Running(Generic[T]):
     task: T
     limit: float
-    record: EpisodeRecord | None = None
+    record: EpisodeRecord | None = None  # Without its calls.
+    calls: list[Exchange] = field(default_factory=list)
     since: float = field(default_factory=time.monotonic)
 
     @property
@@ -59,48 +59,32 @@ class _Running(Generic[T]):
         return (self.limit if self.record else _LOADING_SECONDS) - self.seconds
 
 
-class _Worker:
-    def __init__(self) -> None:
-        self.channel, theirs = Pipe()
-        lifeline, self._lifeline = os.pipe()
-        descriptors = (theirs.fileno(), lifeline)
-        # What an agent prints goes to stderr, for stdout holds the report.
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-u", "-c", _MAIN, *map(str, descriptors)],
-            stdin=subprocess.DEVNULL,
-            stdout=2,
-            pass_fds=descriptors,
-            start_new_session=True,
-        )
-        theirs.close()
-        os.close(lifeline)
-        self.channel.send(sys.path)
-
-    def kill(self) -> int:
-        """End it and whatever its agent started. Returns its exit status."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.channel.close()
-        os.close(self._lifeline)
-        return self.process.wait()
-
-
 class Pool(Generic[T]):
-    """Runs jobs at once, each in a worker. A `task` is the caller's own note of what a job is."""
+    """Runs jobs at once, each in a worker. A `task` is the caller's own note of what a job is.
 
-    def __init__(self) -> None:
-        self._idle: list[_Worker] = []
-        self._busy: dict[_Worker, _Running[T]] = {}
+    `imports` are modules that the agents will need, to be imported once for all workers.
+    """
+
+    def __init__(self, imports: Iterable[str] = ()) -> None:
+        self._imports = tuple(imports)
+        self._nursery = Nursery(self._imports)
+        self._idle: list[Worker] = []
+        self._busy: dict[Worker, _Running[T]] = {}
+        self._holder: dict[Path, Worker] = {}  # Of each snapshot, the worker that had it last.
 
     def __len__(self) -> int:
         return len(self._busy)
 
+    def is_free(self, snapshot: Path) -> bool:
+        """False while the worker that has the snapshot loaded is busy."""
+        return self._holder.get(snapshot) not in self._busy
+
     def start(self, task: T, job: Job, time_limit: float) -> None:
-        while self._idle and self._idle[-1].process.poll() is not None:
-            self._idle.pop().kill()
-        worker = self._idle.pop() if self._idle else _Worker()
+        worker = self._take(self._holder.get(job.snapshot))
+        self._holder[job.snapshot] = worker
         self._busy[worker] = _Running(task, time_limit)
-        worker.channel.send(job)
+        with suppress(ConnectionError):  # `updates` finds out what became of it.
+            worker.channel.send(job)
 
     def updates(self) -> Iterator[Update[T]]:
         """Wait up to a second for news. Raises CujbenchError when no episode can succeed."""
@@ -110,7 +94,7 @@ class Pool(Generic[T]):
             update = None
             if worker.channel in ready:
                 update = self._receive(worker)
-            elif worker.process.poll() is not None and not worker.channel.poll():
+            elif worker.has_exited() and not worker.channel.poll():
                 update = self._lose(worker, "crashed")
             if update:
                 yield update
@@ -123,16 +107,27 @@ class Pool(Generic[T]):
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._nursery.close()
         for worker in (*self._idle, *self._busy):
             worker.kill()
 
-    def _receive(self, worker: _Worker) -> Update[T] | None:
+    def _take(self, wanted: Worker | None) -> Worker:
+        while self._idle:
+            worker = self._idle.pop(self._idle.index(wanted) if wanted in self._idle else -1)
+            if not worker.has_exited():
+                return worker
+            worker.kill()
+        if not self._nursery.alive:
+            self._nursery.close()
+            self._nursery = Nursery(self._imports)
+        return self._nursery.worker()
+
+    def _receive(self, worker: Worker) -> Update[T] | None:
         running = self._busy[worker]
         try:
             message: Message = worker.channel.recv()
         except (EOFError, OSError):
-            with suppress(subprocess.TimeoutExpired):
-                worker.process.wait(2)  # For its own exit status, not that of our kill.
+            worker.has_exited(patience=2)  # For its own exit status, not that of our kill.
             return self._lose(worker, "crashed")
         match message, running.record:
             case Stopped(reason), _:
@@ -140,8 +135,8 @@ class Pool(Generic[T]):
             case Started(blank), _:
                 running.record, running.since = blank, time.monotonic()
             case Called(exchange, diagnosis), EpisodeRecord() as record:
-                news = {"calls": (*record.calls, exchange.call()), "diagnosis": diagnosis}
-                running.record = record.model_copy(update=news)
+                running.calls.append(exchange)
+                running.record = record.model_copy(update={"diagnosis": diagnosis})
             case Reported(usage, version), EpisodeRecord() as record:
                 told = {"usage": usage, "agent_version": version}
                 running.record = record.model_copy(update={k: v for k, v in told.items() if v})
@@ -153,13 +148,17 @@ class Pool(Generic[T]):
                 return Update(running.task, record, running.seconds)
         return None
 
-    def _lose(self, worker: _Worker, ending: Ending) -> Update[T]:
+    def _lose(self, worker: Worker, ending: Ending) -> Update[T]:
         running = self._busy.pop(worker)
+        if running.record is None:
+            self._nursery.close()  # It may be what hangs, and then there is no guard to ask.
         status = worker.kill()
         if ending == "timeout":
             detail = (
                 f"it was stopped after {running.limit if running.record else _LOADING_SECONDS:g} s"
             )
+        elif status is None:
+            detail = "its process was lost"
         elif status < 0:
             detail = f"its process was ended by signal {-status} ({signal.strsignal(-status)})"
         else:
@@ -168,7 +167,8 @@ class Pool(Generic[T]):
             raise CujbenchError(f"the agent could not be loaded: {detail}")
         # An answer that was given before the crash or the hang stands.
         outcome = {"ending": "submitted" if running.record.diagnosis else ending, "detail": detail}
-        record = running.record.model_copy(update=outcome)
+        calls = tuple(exchange.call() for exchange in running.calls)
+        record = running.record.model_copy(update={**outcome, "calls": calls})
         return Update(running.task, record, running.seconds, killed=True)
 
 

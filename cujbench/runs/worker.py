@@ -4,9 +4,8 @@ It tells its parent of every call as it happens, so that a crash or a hang loses
 """
 
 import os
-import signal
 import sys
-import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -14,7 +13,7 @@ from pathlib import Path
 from cujbench.errors import CujbenchError
 from cujbench.runs.loading import agent_version, load_agent
 from cujbench.snapshot import Snapshot, open_snapshot
-from cujbench.tools import Diagnosis, Ending, Episode, EpisodeRecord, Usage
+from cujbench.tools import PROFILES, Diagnosis, Ending, Episode, EpisodeRecord, Usage, tools_digest
 from cujbench.tools.agent import Agent, CostCapReached, ModelSettings, run_agent
 from cujbench.tools.record import Exchange
 
@@ -22,6 +21,7 @@ CAP_REACHED = "the next request might pass the run's cost cap"
 
 _OPEN_SNAPSHOTS = 24
 _OPEN_BYTES = 32 * 2**20
+_Open = dict[Path, tuple[Snapshot, int]]  # With the size of each file.
 
 
 @dataclass(frozen=True)
@@ -98,33 +98,32 @@ class _WatchedEpisode(Episode):
                 self._parent.send(message)
 
 
-def main(channel: int, lifeline: int) -> None:
-    for descriptor in (channel, lifeline):
-        os.set_inheritable(descriptor, False)
-    threading.Thread(target=_die_with_parent, args=(lifeline,), daemon=True).start()
-    parent = Connection(channel)
+def prepare() -> None:
+    """Do once, before workers are forked, what each of them would do for its first episode."""
+    tools_digest(PROFILES[-1])
+
+
+def serve(parent: Connection) -> None:
+    """Run jobs until the parent has no more."""
     agents: dict[str, Agent] = {}
-    snapshots: dict[Path, Snapshot] = {}
+    snapshots: _Open = {}
     home = Path.cwd()
-    try:
-        sys.path[:] = parent.recv()
+    with suppress(EOFError, ConnectionError):
         while True:
             os.chdir(home)
             _run(parent.recv(), parent, agents, snapshots)
-    except (EOFError, ConnectionError):
-        _die_with_parent(lifeline)
 
 
-def _run(
-    job: Job, parent: Connection, agents: dict[str, Agent], snapshots: dict[Path, Snapshot]
-) -> None:
+def _run(job: Job, parent: Connection, agents: dict[str, Agent], snapshots: _Open) -> None:
     try:
         if isinstance(job.agent, str) and job.agent not in agents:
             if agent_version(job.agent) != job.version:
                 raise CujbenchError(f"the source of {job.agent} changed while it was being run")
             agents[job.agent] = load_agent(job.agent)
         snapshot = _open(job.snapshot, snapshots)
-    except CujbenchError as error:
+        if snapshot.tables and job.profile != PROFILES[0]:
+            _ = snapshot.database  # Neither the time to load them nor a failure is the agent's.
+    except (CujbenchError, OSError) as error:
         parent.send(Stopped(str(error)))
         return
     agent = agents[job.agent] if isinstance(job.agent, str) else job.agent
@@ -136,21 +135,16 @@ def _run(
         episode.finish(Stopped(str(error)))
 
 
-def _open(path: Path, snapshots: dict[Path, Snapshot]) -> Snapshot:
+def _open(path: Path, snapshots: _Open) -> Snapshot:
     """A few snapshots stay open, because loading their tables costs more than most episodes."""
     if path not in snapshots:
+        size = path.stat().st_size
         while snapshots and (
             len(snapshots) >= _OPEN_SNAPSHOTS
-            or sum(file.stat().st_size for file in (path, *snapshots)) > _OPEN_BYTES
+            or size + sum(held for _, held in snapshots.values()) > _OPEN_BYTES
         ):
-            snapshots.popitem()[1].close()
+            snapshots.popitem()[1][0].close()
         snapshot = open_snapshot(path)
         snapshot.verify()  # Or a damaged member would count as the agent's crash.
-        snapshots[path] = snapshot
-    return snapshots[path]
-
-
-def _die_with_parent(lifeline: int) -> None:
-    """The pipe closes however the parent ends. This process leads a group of its own."""
-    os.read(lifeline, 1)
-    os.killpg(os.getpid(), signal.SIGKILL)
+        snapshots[path] = snapshot, size
+    return snapshots[path][0]

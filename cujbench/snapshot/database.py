@@ -10,8 +10,11 @@ from typing import Any
 
 import duckdb
 
+from cujbench.snapshot.tables import TABLES
+
 Row = dict[str, Any]
 
+MAX_TABLE_BYTES = 8 * 2**30  # Parquet does not say how large it will be once it is loaded.
 QUERY_MEMORY_BYTES = 2 * 2**30
 SHARED_SECONDS = 2  # The longest that an untrusted query may hold memory that others need.
 
@@ -29,16 +32,13 @@ class Database:
     """Tables loaded from Parquet, and then cut off from files and settings."""
 
     def __init__(self, parquet: Mapping[str, bytes]) -> None:
-        self.connection = duckdb.connect(config=_CONFIG)
+        self.connection = duckdb.connect(config=_CONFIG | {"memory_limit": f"{MAX_TABLE_BYTES}B"})
         self.connection.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'")
         with tempfile.TemporaryDirectory() as scratch:
             for table, data in parquet.items():
                 file = Path(scratch, f"{table}.parquet")
                 file.write_bytes(data)
-                try:
-                    self.connection.read_parquet(str(file)).create(table)
-                except duckdb.Error:
-                    raise ValueError(f"its table {table} is not valid Parquet") from None
+                self._load(table, file)
         loaded = self.query("SELECT sum(memory_usage_bytes) AS n FROM duckdb_memory()")[0]["n"]
         self.connection.execute(
             f"""
@@ -59,6 +59,20 @@ class Database:
 
     def close(self) -> None:
         self.connection.close()
+
+    def _load(self, table: str, file: Path) -> None:
+        try:
+            self.connection.execute(f"CREATE TABLE {table} AS FROM read_parquet(?)", [str(file)])
+        except duckdb.OutOfMemoryException:
+            limit = MAX_TABLE_BYTES // 2**30
+            raise ValueError(f"its tables unpack past the limit of {limit} GiB") from None
+        except duckdb.Error:
+            raise ValueError(f"its table {table} is not valid Parquet") from None
+        described = self.connection.execute(f"FROM {table} LIMIT 0").description or ()
+        columns = {column[0]: str(column[1]) for column in described}
+        for name, kind in ({"id": "VARCHAR"} | TABLES[table].columns).items():
+            if columns.get(name) != kind:
+                raise ValueError(f"its table {table} has no column {name} of type {kind}")
 
 
 def rows_of(cursor: duckdb.DuckDBPyConnection) -> Iterator[Row]:

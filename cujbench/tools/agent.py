@@ -10,6 +10,7 @@ from typing import TypeVar
 from pydantic import Field
 
 from cujbench.errors import CujbenchError
+from cujbench.files import is_disk_full
 from cujbench.model import Model
 from cujbench.tools.episode import Episode
 from cujbench.tools.record import EpisodeRecord, Usage
@@ -73,17 +74,22 @@ class AgentInfo:
 
     version: str | None = None
     estimate: Callable[[Episode, ModelSettings], Estimate] | None = None
+    imports: tuple[str, ...] = ()
 
 
 def describe(
     *,
     version: str | None = None,
     estimate: Callable[[Episode, ModelSettings], Estimate] | None = None,
+    imports: tuple[str, ...] = (),
 ) -> Callable[[A], A]:
-    """Decorate an agent with its version and a way to price an episode without a request."""
+    """Decorate an agent with its version and a way to price an episode without a request.
+
+    A run imports the modules in `imports` once, and forks its workers afterwards.
+    """
 
     def attach(agent: A) -> A:
-        vars(agent)["cujbench_info"] = AgentInfo(version, estimate)
+        vars(agent)["cujbench_info"] = AgentInfo(version, estimate, imports)
         return agent
 
     return attach
@@ -116,6 +122,8 @@ def run_agent(agent: Agent, episode: Episode, model: ModelSettings | None = None
     except TimeoutError as error:
         return episode.end("timeout", str(error))
     except (Exception, SystemExit) as error:
+        if is_disk_full(error):
+            raise StopRun(f"a disk is full: {error}") from None
         frame = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{Path(frame.filename).name}:{frame.lineno}"
         return episode.end("crashed", f"{type(error).__name__}: {error} ({where})")

@@ -9,6 +9,7 @@ import logging
 import operator
 import pkgutil
 import re
+import threading
 import uuid
 import warnings
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from typing import Any
 
 import dask.config
 from dask.task_spec import Task
+from dask.utils import parse_timedelta
 from distributed import Client, Future, KilledWorker
 from distributed.client import ClosedClientError, FutureCancelledError
 
@@ -27,9 +29,11 @@ from cujbench.runs.secrets import scrub
 
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:.]+\])(?::([0-9]{1,5}))?/?")
 _DEFAULT_PORT = 8786
+_CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.5
 _SILENT_SECONDS = 60
 _CLOSING_SECONDS = 3
+_LOGGERS = ("distributed", "distributed.client", "distributed.gc", "tornado.application")
 _WORKER_MODULE = "cujbench.runs.cluster_worker"
 
 
@@ -84,13 +88,18 @@ class Link:
         self.topic = f"cujbench-{uuid.uuid4().hex}"
         self._inbox: SimpleQueue[News | None] = SimpleQueue()
         self._awaited: dict[str, concurrent.futures.Future[None]] = {}
+        self._client: Any = None  # Most of its methods have no types.
+        # Dask's own thread cannot be made to give up on a peer that does not answer.
+        self._loop = asyncio.new_event_loop()
+        # A result that is given up half fetched leaves an error of dask's that nobody reads.
+        self._loop.set_exception_handler(lambda *_: None)
         with ExitStack() as stack:
             _silence_dask(stack)
-            self._client: Any = self._connect()  # Most of its methods have no types.
-            stack.callback(self._disconnect)
-            self._client.subscribe_topic(self.topic, self._hear)
-            self._loop = self._client.loop.asyncio_loop
-            stack.callback(asyncio.run_coroutine_threadsafe(self._watch(), self._loop).cancel)
+            thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+            thread.start()
+            stack.callback(self._disconnect, thread)
+            self._connect()
+            self._watching = asyncio.run_coroutine_threadsafe(self._watch(), self._loop)
             self.close = stack.pop_all().close
 
     def submit(self, worker: str, function: str, *arguments: object) -> Future[Any]:
@@ -135,14 +144,16 @@ class Link:
             self._awaited.pop(item.key, None)
         return item
 
-    def _connect(self) -> Client:
-        # Dask goes on trying a closed port for its whole timeout, by default half a minute.
-        setting = "distributed.comm.timeouts.connect"
-        timeout = dask.config.get(setting)
-        if timeout == dask.config.get(setting, config=dask.config.merge(*dask.config.defaults)):
-            timeout = "10s"
+    def _connect(self) -> None:
+        async def connect() -> None:
+            options = {"timeout": seconds, "set_as_default": False, "asynchronous": True}
+            self._client = Client(self.address, **options)  # type: ignore[no-untyped-call]
+            await self._client
+            self._client.subscribe_topic(self.topic, self._hear)
+
+        seconds = _connect_seconds()
         try:
-            return Client(self.address, timeout=timeout, set_as_default=False)  # type: ignore[no-untyped-call]
+            asyncio.run_coroutine_threadsafe(connect(), self._loop).result(seconds + 2)
         except Exception as error:  # A stranger on that port, or bad TLS settings, raise anything.
             cause = str(error.__cause__ or error).rpartition(">: ")[2] or "no answer"
             raise CujbenchError(
@@ -150,13 +161,22 @@ class Link:
                 "Is `dask scheduler` running there?"
             ) from None
 
-    def _disconnect(self) -> None:
-        for key in list(self._awaited):
-            self.forget(key)
-        with suppress(OSError):
-            self._client.close(timeout=_CLOSING_SECONDS)
-        # Or dask tries again at exit, and waits for a scheduler that does not answer.
-        self._client.status = "closed"
+    def _disconnect(self, thread: threading.Thread) -> None:
+        async def disconnect() -> None:
+            if self._client and self._client.status == "running":
+                with suppress(OSError):
+                    await self._client.close(timeout=_CLOSING_SECONDS)
+            if self._client:
+                self._client.status = "closed"  # Or it tries again when it is collected.
+            if rest := asyncio.all_tasks() - {asyncio.current_task()}:
+                for task in rest:
+                    task.cancel()
+                await asyncio.wait(rest, timeout=0.5)
+
+        asyncio.run_coroutine_threadsafe(disconnect(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        thread.join()
+        self._loop.close()
 
     def _lost(self) -> CujbenchError:
         return CujbenchError(
@@ -189,13 +209,21 @@ class Link:
             self._inbox.put(None)
 
 
+def _connect_seconds() -> float:
+    """Dask goes on trying a closed port for its whole timeout, by default half a minute."""
+    setting = "distributed.comm.timeouts.connect"
+    chosen = dask.config.get(setting)
+    default = dask.config.get(setting, config=dask.config.merge(*dask.config.defaults))
+    return _CONNECT_SECONDS if chosen == default else float(parse_timedelta(chosen))
+
+
 def _threads(worker: dict[str, Any]) -> int:
     return int(worker["nthreads"]) if worker["status"] == "running" else 0
 
 
 def _silence_dask(stack: ExitStack) -> None:
     """What goes wrong is said once, in our words. Dask would log each retry with a traceback."""
-    for logger in map(logging.getLogger, ("distributed", "distributed.client", "distributed.gc")):
+    for logger in map(logging.getLogger, _LOGGERS):
         stack.callback(logger.setLevel, logger.level)
         logger.setLevel(logging.CRITICAL + 1)
     stack.enter_context(warnings.catch_warnings())

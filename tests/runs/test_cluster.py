@@ -130,7 +130,8 @@ class Dask:
         options = ("--port", 0, "--scheduler-file", file, *LOOPBACK, *WITHOUT_CUJBENCH)
         self.scheduler = Process(stack, folder / "scheduler", ["dask", "scheduler", *options])
         eventually(lambda: text(file).endswith("}"))
-        self.address = json.loads(text(file))["address"]
+        identity = json.loads(text(file))
+        self.address, self.http_port = identity["address"], identity["services"]["dashboard"]
 
     def worker(self, stack, name, *options, threads=1, **variables):
         options += ("--nthreads", threads, "--no-nanny", "--local-directory", "local", *LOOPBACK)
@@ -362,12 +363,14 @@ def test_a_run_waits_for_a_worker_and_keeps_what_it_has_when_the_scheduler_is_lo
     assert all(episode in episodes() for episode in finished)
 
 
-def test_a_port_where_nothing_listens_is_one_line(client):
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
-        run = client("--scheduler", address, *FULL, DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT="0.2")
-        assert run.process.wait() == 1
+@pytest.mark.parametrize("port", ["closed", "http"])
+def test_a_port_that_is_no_schedulers_is_one_line(deserted, stack, client, port):
+    unused = stack.enter_context(socket.socket())
+    unused.bind(("127.0.0.1", 0))
+    ports = {"closed": unused.getsockname()[1], "http": deserted.http_port}
+    address = f"tcp://127.0.0.1:{ports[port]}"
+    run = client("--scheduler", address, *FULL, DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT="0.2")
+    assert run.process.wait() == 1
     [error] = text(run.log).splitlines()
     assert error.startswith(f"error: cannot reach a dask scheduler at {address}")
 

@@ -38,6 +38,7 @@ _SHARED_CODE = ("snapshot/*.py", "tools/*.py", "runs/cluster*.py", "runs/pool.py
 _CACHE_SIZE = "1GiB"
 _WATCH_SECONDS = 0.2
 _SHUTDOWN_SECONDS = 3
+_TERMINATED = re.compile(rf"its process was (lost|ended by signal {signal.SIGTERM:d} )")
 _ALIVE = (Status.running, Status.paused, Status.closing_gracefully)
 
 # Under dask's own logger, so that it is shown in the worker's log.
@@ -217,10 +218,9 @@ def _cache(local_directory: str) -> SnapshotCache:
 
 
 def _terminated(answer: Answer) -> bool:
-    said = f"ended by signal {signal.SIGTERM:d} "
     if isinstance(answer, Update):
-        return answer.killed and said in answer.record.detail
-    return isinstance(answer, Stopped) and said in answer.reason
+        return answer.killed and bool(_TERMINATED.search(answer.record.detail))
+    return isinstance(answer, Stopped) and bool(_TERMINATED.search(answer.reason))
 
 
 def _without_secrets(record: EpisodeRecord, secrets: Secrets) -> EpisodeRecord:

@@ -1,5 +1,6 @@
 """Reading many files into one set of signals, the same whatever their order or folder."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -49,7 +50,7 @@ class Collected:
         self.services: set[str] = set()
         self.dependencies: set[str] = set()
         self._earlier: set[int] = set()
-        self._current: list[int] = []
+        self._current = array("q")
 
     def add_files(self, inputs: Iterable[Input]) -> None:
         ordered = sorted(((i.digest(), i.name, i) for i in inputs), key=lambda row: row[:2])
@@ -75,7 +76,7 @@ class Collected:
 
     def _add_file(self, file: FileRead, items: Iterable[Item]) -> None:
         self._earlier.update(self._current)
-        self._current = []
+        self._current = array("q")
         for item in items:
             self._add(item, file.counts)
         self.read.append(file)

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 
 from cujbench.ingest import har, jaeger, logs, otlp, otlp_protobuf, playwright, zipkin
 from cujbench.ingest.inputs import Input, UnknownFormat, check_size
+from cujbench.ingest.otlp_json import parse_export
 from cujbench.ingest.playwright import Recording
 from cujbench.ingest.screenshots import Screenshot, is_image, to_webp
 from cujbench.snapshot.tables import Json, Log, MetricPoint, Span
@@ -135,7 +136,7 @@ def _documents(stream: IO[bytes]) -> Iterator[Any]:
         if not (text := line.decode("utf-8-sig").strip()):
             continue
         try:
-            document = json.loads(text)
+            document = parse_export(text) or json.loads(text)
         except json.JSONDecodeError as error:
             if streaming:
                 raise _NotJson(number, error.msg) from None

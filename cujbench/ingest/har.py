@@ -74,11 +74,23 @@ def content_of(body: bytes) -> Json:
 
 
 def _normalised(entry: Json) -> Json:
+    _check_texts(entry)
     response = {"headers": [], **(entry.get("response") or {}), "status": _status(entry)}
     if error := _error(entry):
         response["_error"] = error
     response["content"] = {**(response.get("content") or {}), "_state": _body_state(entry)}
     return entry | {"request": {"headers": [], **entry["request"]}, "response": response}
+
+
+def _check_texts(entry: Json) -> None:
+    """Masking and the tools read these as text, when the file can no longer be named."""
+    request, response = entry["request"], entry.get("response") or {}
+    if not isinstance(request["url"], str):
+        raise TypeError("a request's url is not text")
+    for name, message in (("postData", request), ("content", response)):
+        body = message.get(name) or {}
+        if not isinstance(body, dict) or not isinstance(body.get("text"), str | None):
+            raise TypeError(f"{name} is not an object with a text")
 
 
 def _request(number: int, entry: Json) -> Request:

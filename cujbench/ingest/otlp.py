@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from cujbench.ingest.otlp_json import Pair
 from cujbench.ingest.telemetry import (
     SEVERITIES,
     SPAN_KINDS,
@@ -81,8 +82,8 @@ def spans_from(export: Export) -> Iterator[Span]:
                 http_status=http_status(attributes),
                 frontend=frontend,
                 attributes=attributes,
-                events=[_event(event) for event in get("events") or ()],
-                links=[_link(link) for link in get("links") or ()],
+                events=[*map(_event, get("events") or ())],
+                links=[*map(_link, get("links") or ())],
                 resource=resource,
             )
 
@@ -188,13 +189,30 @@ def _camel_case(value: Any) -> Any:
     return [_camel_case(item) for item in value] if isinstance(value, list) else value
 
 
-def _attributes(pairs: list[Json] | None) -> Json:
+def _attributes(pairs: list[Any] | None) -> Json:
+    if type(pairs) is list and pairs and type(pairs[0]) is Pair:
+        return _parsed_attributes(pairs)
     attributes = {}
     for pair in pairs or ():
         try:
             attributes[pair["key"]] = pair["value"]["stringValue"]
         except (KeyError, TypeError):
             attributes[pair.get("key", "")] = _value(pair.get("value"))
+    return attributes
+
+
+def _parsed_attributes(pairs: list[Pair]) -> Json:
+    attributes: Json = {}
+    for pair in pairs:
+        value = pair.value
+        if value.string_value is not None:
+            attributes[pair.key] = value.string_value
+        elif value.int_value is not None:
+            attributes[pair.key] = int(value.int_value)
+        elif value.bool_value is not None:
+            attributes[pair.key] = value.bool_value
+        else:
+            attributes[pair.key] = _value(value.others())
     return attributes
 
 

@@ -25,6 +25,7 @@ SEVERITIES: dict[str, Severity] = {
 }
 
 _HEX = re.compile(r"[0-9a-fA-F]+").fullmatch
+_LOWER_HEX = re.compile(r"0*[1-9a-f][0-9a-f]*").fullmatch
 _ID_SEGMENT = re.compile(
     r"""\d+
       | (?=.*\d) [0-9a-f]{8,}
@@ -39,6 +40,8 @@ def hex_id(value: str | None, digits: int) -> str | None:
     """A trace or span id as padded lower-case hex, from hex or base64. None if it is unset."""
     if not value:
         return None
+    if len(value) == digits and _LOWER_HEX(value):
+        return value
     if len(value) > digits or not _HEX(value):
         padded = value + "=" * (-len(value) % 4)
         raw = base64.b64decode(padded, altchars=b"-_") if value.isascii() else b""

@@ -2,27 +2,27 @@
 
 import hashlib
 import json
-import math
 import tempfile
 import zipfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any
-
-import duckdb
 
 from cujbench.files import atomic
 from cujbench.snapshot import manifest as names
 from cujbench.snapshot import tables
-from cujbench.snapshot.archive import check_size
+from cujbench.snapshot.archive import check_members
 from cujbench.snapshot.journey import Journey
+from cujbench.snapshot.lines import utf8
 from cujbench.snapshot.manifest import Manifest, Window
-from cujbench.snapshot.tables import TABLES, Table
+from cujbench.snapshot.parquet import to_parquet
+from cujbench.snapshot.tables import TABLES
 from cujbench.snapshot.taxonomy import Taxonomy
 
-_MAX_ROW_BYTES = 64 * 2**20
+# Parquet is compressed already. Deflating it pays only while its metadata is much of the file.
+_MAX_DEFLATED_TABLE_BYTES = 2**20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,15 +59,14 @@ def freeze(evidence: Evidence, path: Path) -> Manifest:
     with tempfile.TemporaryDirectory() as scratch:
         for table in TABLES.values():
             if (rows := getattr(evidence, table.name)) is not None:
-                parquet, extent = _to_parquet(table, rows, Path(scratch))
+                parquet, extent = to_parquet(table, rows, Path(scratch))
                 members[names.table_member(table.name)] = parquet
                 # A change log reaches back long before the telemetry starts.
                 times += extent if table.name != "changes" else []
-    check_size(path, sum(map(len, members.values())))
 
     draft = Manifest(
         id="",
-        alert=_utf8(evidence.alert).decode(),
+        alert=utf8(evidence.alert).decode(),
         window=Window(
             start=min(times, default=None), onset=evidence.onset, end=max(times, default=None)
         ),
@@ -78,77 +77,27 @@ def freeze(evidence: Evidence, path: Path) -> Manifest:
     manifest = draft.model_copy(
         update={"id": "cuj-" + hashlib.sha256(draft.to_bytes()).hexdigest()[:10]}
     )
+    contents = {names.MANIFEST: manifest.to_bytes(), **dict(sorted(members.items()))}
+    check_members(path, {name: len(data) for name, data in contents.items()})
     with atomic(path) as partial, zipfile.ZipFile(partial, "w") as archive:
-        for name, data in [(names.MANIFEST, manifest.to_bytes()), *sorted(members.items())]:
+        for name, data in contents.items():
             info = zipfile.ZipInfo(name)
             info.create_system = 3  # Otherwise it names the platform that wrote the file.
             info.external_attr = 0o100644 << 16
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+            archive.writestr(info, data, _compression(name, data))
     return manifest
+
+
+def _compression(name: str, data: bytes) -> int:
+    large_table = len(data) > _MAX_DEFLATED_TABLE_BYTES and name in map(names.table_member, TABLES)
+    return zipfile.ZIP_STORED if large_table else zipfile.ZIP_DEFLATED
 
 
 def _file_members(evidence: Evidence) -> dict[str, bytes]:
     members = {names.screenshot_member(n): image for n, image in evidence.screenshots.items()}
-    members |= {names.dom_member(n): _utf8(html) for n, html in evidence.doms.items()}
+    members |= {names.dom_member(n): utf8(html) for n, html in evidence.doms.items()}
     members |= {names.SOURCE + name: data for name, data in evidence.source.items()}
     members |= {names.ATTACHMENTS + name: data for name, data in evidence.attachments.items()}
     if evidence.har is not None:
-        members[names.HAR] = _utf8(json.dumps(evidence.har, sort_keys=True, ensure_ascii=False))
+        members[names.HAR] = utf8(json.dumps(evidence.har, sort_keys=True, ensure_ascii=False))
     return members
-
-
-def _to_parquet(table: Table, rows: Iterable[Any], scratch: Path) -> tuple[bytes, list[datetime]]:
-    """The table as Parquet, and its first and last time."""
-    columns = table.columns
-    lines, parquet = scratch / "rows.jsonl", scratch / "rows.parquet"
-    encoder = json.JSONEncoder(
-        sort_keys=True, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_time
-    )
-    with lines.open("wb") as out:
-        for row in rows:
-            record = {name: getattr(row, name) for name in columns}
-            try:
-                line = encoder.encode(record)
-            except ValueError:
-                line = encoder.encode(_name_non_finite(record))
-            out.write(_utf8(line) + b"\n")
-
-    with duckdb.connect(config={"threads": 1, "temp_directory": str(scratch / "spill")}) as db:
-        db.execute(
-            f"""
-            CREATE TABLE sorted AS
-            FROM read_json(?, columns = ?, format = 'newline_delimited',
-                           maximum_object_size = {_MAX_ROW_BYTES})
-            ORDER BY ALL
-            """,
-            [str(lines), columns],
-        )
-        db.sql(
-            f"""
-            SELECT {table.evidence_id} AS id, * EXCLUDE (n)
-            FROM (SELECT rowid + 1 AS n, * FROM sorted) ORDER BY n
-            """
-        ).write_parquet(str(parquet), compression="zstd")
-        extent = db.sql("SELECT min(ts), max(ts) FROM sorted").fetchall() if "ts" in columns else []
-    times = [time.replace(tzinfo=UTC) for pair in extent for time in pair if time]
-    return parquet.read_bytes(), times
-
-
-def _utf8(text: str) -> bytes:
-    """JavaScript strings can hold half of a surrogate pair, which UTF-8 cannot."""
-    return text.encode(errors="replace")
-
-
-def _time(value: object) -> str:
-    if not isinstance(value, datetime) or value.tzinfo is None:
-        raise TypeError(f"a row holds {value!r}, which is neither JSON nor an aware datetime")
-    return value.astimezone(UTC).replace(tzinfo=None).isoformat()
-
-
-def _name_non_finite(value: Any) -> Any:
-    """Telemetry may hold NaN or infinity, which JSON can carry only as a string."""
-    if isinstance(value, dict):
-        return {key: _name_non_finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_name_non_finite(item) for item in value]
-    return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value

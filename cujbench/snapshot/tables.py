@@ -164,6 +164,7 @@ class Table:
         return {name: _sql_type(hint) for name, hint in get_type_hints(self.row).items()}
 
 
+_WEB_SO_FAR = "count(*) FILTER (frontend) OVER (ROWS UNBOUNDED PRECEDING)"
 TABLES = {
     table.name: table
     for table in (
@@ -175,8 +176,8 @@ TABLES = {
         Table(
             "spans",
             Span,
-            "printf(if(frontend, 'span:web_%04d', 'span:svc_%05d'),"
-            " row_number() OVER (PARTITION BY frontend ORDER BY n))",
+            f"if(frontend, printf('span:web_%04d', {_WEB_SO_FAR}),"
+            f" printf('span:svc_%05d', n - {_WEB_SO_FAR}))",
         ),
         Table("logs", Log, "printf('log:rec_%05d', n)"),
         Table("metrics", MetricPoint, "printf('metric:pt_%05d', n)"),

@@ -1,6 +1,7 @@
 """The tool for the browser's requests."""
 
 import base64
+import math
 import re
 from typing import Annotated, Any
 
@@ -147,7 +148,10 @@ def _pages(snapshot: Snapshot) -> list[Result]:
     pages = (snapshot.har["log"].get("pages") or []) if snapshot.har else []
     # haralyzer reads fields that real HARs leave out or set to null, so it gets a complete view.
     log = {
-        "pages": [{"startedDateTime": "", "pageTimings": {}} | compact(p) for p in pages],
+        "pages": [
+            {"startedDateTime": ""} | compact(p) | {"pageTimings": _numbers(p.get("pageTimings"))}
+            for p in pages
+        ],
         "entries": [_complete(entry) for entry in _entries(snapshot)],
     }
     summaries = []
@@ -176,18 +180,29 @@ def _pages(snapshot: Snapshot) -> list[Result]:
 def _complete(entry: dict[str, Any]) -> dict[str, Any]:
     response = entry["response"]
     content = response.get("content") or {}
-    timings = entry.get("timings") or {}
-    size = response.get("bodySize") or -1
+    timings = _numbers(entry.get("timings"))
+    size = _number(response.get("bodySize")) or -1
     return {
         "pageref": entry.get("pageref"),
         "startedDateTime": "",  # With no time, haralyzer keeps the HAR's own order.
-        "time": entry.get("time") or 0,
+        "time": _number(entry.get("time")) or 0,
         # HAR counts ssl inside connect, and haralyzer would add it again.
         "timings": {k: timings.get(k) or 0 for k in ("blocked", "dns", "connect", "send", "wait")},
         "request": {"url": entry["request"]["url"]},
         "response": {
             "status": response.get("status"),
-            "bodySize": size if size >= 0 else content.get("size") or 0,
-            "content": {"mimeType": content.get("mimeType") or ""},
+            "bodySize": size if size >= 0 else _number(content.get("size")) or 0,
+            "content": {"mimeType": str(content.get("mimeType") or "")},
         },
     }
+
+
+def _numbers(values: Any) -> dict[str, float | None]:
+    return {key: _number(v) for key, v in values.items()} if isinstance(values, dict) else {}
+
+
+def _number(value: Any) -> float | None:
+    """Some proxies write a number as a string. Anything else says nothing."""
+    if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", value):
+        return float(value) if "." in value else int(value)
+    return value if isinstance(value, int | float) and -math.inf < value < math.inf else None

@@ -2,9 +2,10 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -12,8 +13,11 @@ from cujbench.ingest.masking import rules
 from cujbench.ingest.masking.bodies import map_bytes, map_entry
 from cujbench.ingest.masking.rules import MaskRules
 from cujbench.ingest.masking.scanner import Hit, Mode, Scanner
+from cujbench.ingest.masking.sieve import Sieve
 from cujbench.ingest.masking.vault import Vault
+from cujbench.ingest.spool import Spool
 from cujbench.snapshot import Evidence, Journey, Request, Step, StorageItem, Taxonomy
+from cujbench.snapshot.lines import EncodedRows
 from cujbench.snapshot.tables import TABLES, Json, Log, MetricPoint, Span
 
 # Columns that hold ids, or words from a closed set.
@@ -39,6 +43,13 @@ class Masker:
         self._typed: re.Pattern[str] | None = None
         # Telemetry repeats itself, so the short texts that needed no change are remembered.
         self._clean: set[tuple[str, str, Mode]] = set()
+        self._resource: tuple[Json | None, Json | None] = None, None
+        # What the sieve passed in each block of a spooled table, which the second pass needs too.
+        self._sieved: dict[tuple[str, int], array[int]] = {}
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve(self._scanner.rules)
 
     @property
     def count(self) -> int:
@@ -49,10 +60,12 @@ class Masker:
         tables: Json = {name: getattr(evidence, name) for name in TABLES}
         once: Json = {name: list(t) for name, t in tables.items() if isinstance(t, Iterator)}
         evidence = replace(evidence, **once)
+        self._sieved.clear()
         self._find_typed(evidence)
         draft = self._evidence(evidence)
         for name in TABLES:
-            for _ in getattr(draft, name) or ():
+            rows = getattr(draft, name) or ()
+            for _ in rows.blocks() if isinstance(rows, EncodedRows) else rows:
                 pass
         if not self.count:
             return evidence
@@ -87,7 +100,7 @@ class Masker:
     def _evidence(self, evidence: Evidence) -> Evidence:
         har = evidence.har and self._har(evidence.har)
         tables: Json = {
-            name: self._rows(rows)
+            name: self._rows(name, rows)
             for name in TABLES
             if (rows := getattr(evidence, name)) is not None
         }
@@ -128,22 +141,32 @@ class Masker:
 
         return {name: masked(name) for name in sorted(files)}
 
-    def _rows(self, rows: Iterable[Any]) -> Iterator[Any]:
-        resource, masked_resource = None, None
-        for row in rows:
-            columns = _columns(type(row).__name__)
-            values = attrgetter(*columns)(row)
-            changed = {}
-            if not isinstance(row, Span | Log | MetricPoint):
+    def _rows(self, table: str, rows: Iterable[Any]) -> Iterable[Any]:
+        self._resource = None, None
+        if not isinstance(rows, Spool):
+            return map(self._row, rows)
+
+        def find(number: int, block: bytes) -> list[int]:
+            if (table, number) not in self._sieved:
+                self._sieved[table, number] = array("Q", self._sieve.places(block))
+            return [*self._sieved[table, number], *self._vault.places(block)]
+
+        return rows.edited(find, self._row)
+
+    def _row(self, row: Any) -> Any:
+        columns, getter = _columns(type(row).__name__)
+        values = getter(row)
+        changed = {}
+        if not isinstance(row, Span | Log | MetricPoint):
+            changed = self._changes(row, columns, values)
+        else:
+            if row.resource is not self._resource[0]:
+                self._resource = row.resource, self._value(row.resource, "", "text")
+            if self._suspect(repr(values)):
                 changed = self._changes(row, columns, values)
-            else:
-                if row.resource is not resource:
-                    resource, masked_resource = row.resource, self._value(row.resource, "", "text")
-                if self._suspect(repr(values)):
-                    changed = self._changes(row, columns, values)
-                if masked_resource != resource:
-                    changed["resource"] = masked_resource
-            yield replace(row, **changed) if changed else row
+            if self._resource[1] != row.resource:
+                changed["resource"] = self._resource[1]
+        return replace(row, **changed) if changed else row
 
     def _suspect(self, text: str) -> bool:
         """A backslash means that `repr` has respelled something, perhaps a secret."""
@@ -228,10 +251,11 @@ class Masker:
 
 
 @cache
-def _columns(row: str) -> list[str]:
-    """The columns that can hold text, in the table of this type of row."""
+def _columns(row: str) -> tuple[list[str], Callable[[Any], Any]]:
+    """The columns that can hold text in the table of this type of row, and their getter."""
     kinds = next(table.columns for table in TABLES.values() if table.row.__name__ == row)
-    return [n for n, kind in kinds.items() if n not in _FIXED and kind in ("VARCHAR", "JSON")]
+    names = [n for n, kind in kinds.items() if n not in _FIXED and kind in ("VARCHAR", "JSON")]
+    return names, attrgetter(*names)
 
 
 def _encodable(text: str) -> str:

@@ -8,14 +8,16 @@ from functools import cached_property, lru_cache
 from cujbench.errors import CujbenchError
 
 _PASSWORD = r"pass_?(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd|pw|pin|otp|totp|cvv|cvc)"
+QUALIFIERS = "api|access|secret|private|subscription|auth|signing|encryption|master|session"
 _SECRET = (
     rf"{_PASSWORD}|secrets?|(?:access|refresh|api|auth)_?tokens|token|credentials?|signature|authori[sz]ation|cookies?|jwt|csrf|xsrf"
     r"|sess(?:ion)?(?:_?id)?|card_?number|saml_?response|code_?verifier|assertion"
-    r"|(?:api|access|secret|private|subscription|auth|signing|encryption|master|session)_?key"
+    rf"|(?:{QUALIFIERS})_?key"
     r"|(?<![a-z])(?:auth|authentication|bearer|sid|sig)"
 )
 # The last word says what a field holds: `reset_token` is a secret and `token_type` is not.
-_SECRET_NAME = re.compile(rf"(?:{_SECRET})(?:_?(?:confirm|confirmation|again|hash|value))?[_\d]*$")
+SECRET_ENDING = rf"(?:{_SECRET})(?:_?(?:confirm|confirmation|again|hash|value))?"
+_SECRET_NAME = re.compile(rf"{SECRET_ENDING}[_\d]*$")
 _PASSWORD_WORD = re.compile(rf"(?:{_PASSWORD})(?![a-z])|card_?number")
 _JUST_A_NAME = re.compile(
     rf"(?:(?:x|access|refresh|id|auth|csrf|client|current|new|invalid|missing|expired)_?)*(?:{_SECRET})"

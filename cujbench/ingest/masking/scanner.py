@@ -1,4 +1,7 @@
-"""Finding the secrets in one piece of text, by the names beside them and by their own form."""
+"""Finding the secrets in one piece of text, by the names beside them and by their own form.
+
+A new rule needs a clue in `_CLUES` and a twin in `sieve.py`, or telemetry will pass it by.
+"""
 
 import html
 import re

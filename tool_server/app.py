@@ -12,7 +12,7 @@ from anyio.to_thread import run_sync
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
-from starlette.routing import Route
+from starlette.routing import Match, Route
 
 from cujbench.tools import ToolError, encode
 from tool_server.episodes import Episodes, Identity
@@ -124,9 +124,13 @@ def create_app(episodes: Episodes, token: str | None = None) -> FastAPI:
     return app
 
 
-async def _problem(_: Request, error: Any) -> Response:
+async def _problem(request: Request, error: Any) -> Response:
     if isinstance(error, ToolError):
         return answer({"error": str(error)}, error.status)
+    if error.status_code == 405:
+        # Starlette names the methods of the first route alone, and a path may have several.
+        routes = (r for r in request.app.routes if r.matches(request.scope)[0] != Match.NONE)
+        error.headers = {"Allow": ", ".join(sorted({m for r in routes for m in r.methods}))}
     return answer({"error": error.detail}, error.status_code, error.headers)
 
 

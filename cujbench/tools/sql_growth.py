@@ -12,19 +12,17 @@ from typing import Any
 Node = dict[str, Any]
 
 _MAX_GROWTH = 64
-_MAX_WILDCARDS = 3  # LIKE backtracks, in time that has their number as its exponent.
 _NO_LARGER = re.compile(
     r"[-+*/%]|//|\*\*|->>|abs|ceil|floor|round|trunc|sqrt|pow|power|exp|ln|log\d*|sign|is(finite|nan)"
     r"|if|ifnull|nullif|greatest|least|count(_star|_if)?|sum|avg|mean|min|max|arg_(min|max)|any_value"
     r"|first|last|median|mode|stddev\w*|var\w+|corr|quantile\w*|approx_\w+|bool_(and|or)"
     r"|row_number|(dense_|percent_)?rank|ntile|lag|lead|(first|last|nth)_value"
     r"|len|length|lower|upper|[lr]?trim|left|right|substr|substring|split_part|strpos|position"
-    r"|contains|(starts|ends)_with|prefix|suffix|regexp_(matches|full_match|extract)"
+    r"|!?~~\*?|contains|(starts|ends)_with|prefix|suffix|regexp_(matches|full_match|extract)"
     r"|json_(extract_string|keys|type|valid|exists|array_length)|unnest"
     r"|epoch\w*|date_?(part|diff|trunc)|time_bucket|to_\w+s|to_timestamp|hour|minute|second"
 )
 _SUM_OF_ARGUMENTS = {"||", "concat", "row", "struct_pack", "list_value"}
-_LIKE = re.compile(r"!?~~\*?")
 _TEXT_TYPES = {"VARCHAR", "TEXT", "STRING", "JSON", "BLOB"}
 _SCALAR_TYPES = re.compile(r"\w*INT\w*|DOUBLE|FLOAT|REAL|DECIMAL|BOOL\w*|DATE|TIME.*|INTERVAL")
 
@@ -46,15 +44,6 @@ def _growth(node: Node) -> float:
     arguments = [argument["expression"] for argument in node["arguments"]]
     if name in _SUM_OF_ARGUMENTS:
         return max(len(arguments), 1)
-    if _LIKE.fullmatch(name) and (pattern := _literal(arguments, 1)) is not None:
-        return 1 if pattern.count("%") <= _MAX_WILDCARDS else math.inf
-    if name in ("replace", "regexp_replace") and (text := _literal(arguments, 2)) is not None:
-        return len(text) + 1
+    if name in ("replace", "regexp_replace") and arguments[2:] and "literal" in arguments[2]:
+        return len(arguments[2]["literal"].get("text", "")) + 1
     return math.inf
-
-
-def _literal(arguments: list[Node], position: int) -> str | None:
-    text: str | None = None
-    if position < len(arguments):
-        text = arguments[position].get("literal", {}).get("text")
-    return text

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from baselines import react, retrieval
 from baselines.llm.conversation import Conversation, Note
 from cujbench.tools import SUBMIT, Episode
-from cujbench.tools.agent import ModelSettings, StopRun, agent_info
+from cujbench.tools.agent import ModelSettings, StopRun, agent_info, run_agent
 from tests.baselines.scripted import KEY, SUBMITS, Failure, Reply, call
 from tests.incident import cujbench
 from tests.tool_server.served import add_labelled
@@ -145,3 +145,17 @@ def test_a_runs_cap_holds_across_workers_and_no_key_is_stored(chat, incident, tm
     assert 0.1 < len(chat.requests) * 0.025 <= 0.2
     assert all(cell["exact"] == 1 for cell in json.loads(ran.stdout)["cells"])
     assert not any(KEY in file.read_text() for file in (tmp_path / "run").rglob("*.json"))
+
+
+def test_a_model_can_be_an_object_of_the_user_s_own(incident):
+    model = ModelSettings(name="python:benchmarks.scripted:model")
+    record = run_agent(react.diagnose, Episode(incident, "full"), model)
+    assert (record.ending, len(record.calls), record.usage.input_tokens) == ("submitted", 7, 7000)
+
+
+@pytest.mark.parametrize(
+    ("name", "says"), [("no_such:model", "No module named"), ("json:dumps", "not a Pydantic AI")]
+)
+def test_a_model_object_that_cannot_be_used_stops_the_run(incident, name, says):
+    with pytest.raises(StopRun, match=says):
+        run_agent(react.diagnose, Episode(incident, "full"), ModelSettings(name=f"python:{name}"))

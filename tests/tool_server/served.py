@@ -44,11 +44,12 @@ def add_labelled(corpus, snapshot, answer=RIGHT):
 
 
 @contextmanager
-def serve(*arguments):
+def serve(*arguments, on_start=lambda process: None):
     """The URL of `cujbench serve`, which gets SIGTERM at the end of the block."""
     command = [sys.executable, "-m", "cujbench", "serve", "--port", "0", *map(str, arguments)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
+            on_start(process)
             yield re.search(r"http://\S+", process.stderr.readline())[0]
         finally:
             process.terminate()

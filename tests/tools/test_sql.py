@@ -1,9 +1,11 @@
 import re
+import sys
 
 import duckdb
 import pytest
 
-from cujbench.tools import Episode, encode, sql
+from baselines.rules import diagnose
+from cujbench.tools import Episode, encode, sql, sql_limits
 from cujbench.tools.sql_guard import UNSTABLE_FUNCTIONS
 
 
@@ -105,3 +107,47 @@ def test_a_huge_value_is_clipped_and_says_so(call):
     result = call("query_sql", query="SELECT repeat('é', 100000) AS text, range(9000) AS list")
     assert len(encode(result)) <= 16_000
     assert "more characters" in result["rows"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT len(range(600000000))",
+        "SELECT length(repeat('a', 3000000000))",
+        "WITH RECURSIVE t(s) AS (SELECT 'ab' UNION ALL SELECT s || s || s || s FROM t) FROM t",
+    ],
+    ids=["list", "text", "doubling"],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
+def test_a_value_that_duckdb_would_not_count_is_held_to_the_limit(incident, query, monkeypatch):
+    monkeypatch.setattr(sql, "MAX_SECONDS", 120)
+    refused = Episode(incident, "full").invoke("query_sql", {"query": query})
+    assert (refused.status, "too much memory" in refused.result["error"]) == (413, True)
+
+
+def test_a_function_that_ignores_an_interrupt_is_stopped(incident, monkeypatch):
+    monkeypatch.setattr(sql, "MAX_SECONDS", 0.3)
+    query = "SELECT regexp_matches(repeat('ab', 100000000), '(a|b)*a(a|b){30}c')"
+    assert Episode(incident, "full").invoke("query_sql", {"query": query}).status == 408
+
+
+def test_a_query_that_outlasts_its_turn_gives_the_same_answer_apart(incident, monkeypatch):
+    query = """SELECT a.service, max(a.ts), count(*) FROM logs a, logs b, logs c
+               WHERE a.id < b.id AND b.id < c.id GROUP BY 1 ORDER BY 1"""
+    monkeypatch.setattr(sql, "MAX_SECONDS", 120)
+    monkeypatch.setattr(sql_limits, "SHARED_SECONDS", 120)
+    shared, apart, started = sql.query_sql(incident, query), sql_limits._apart, []
+    monkeypatch.setattr(sql_limits, "SHARED_SECONDS", 0.005)
+    monkeypatch.setattr(sql_limits, "_apart", lambda *given: started.append(1) or apart(*given))
+    assert (sql.query_sql(incident, query), started) == (shared, [1])
+    assert shared["rows"]
+
+
+def test_everyday_queries_start_no_process(incident, monkeypatch):
+    monkeypatch.setattr(sql_limits, "SHARED_SECONDS", 120)
+    monkeypatch.delattr(sql_limits, "_apart")
+    episode = Episode(incident, "full")
+    diagnose(episode)
+    query = """SELECT service || ':' || (attributes->>'x'), count(*), avg(duration_ms)::INT
+               FROM spans WHERE name ILIKE '%get%' AND ts > TIMESTAMP '2020-01-01' GROUP BY ALL"""
+    assert sql.query_sql(incident, query)["rows"]

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint docs browser
+.PHONY: run test lint bench wheel docs browser
 
 # Evaluate the keyless baseline on the shipped corpus, browser against full.
 run: .venv/core
@@ -16,6 +16,16 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Measure each figure of docs/performance.md beside its baseline. ONLY="serving calling" runs some.
+bench: .venv/dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+# Build the wheel into dist/, and try it in a new environment outside the checkout.
+wheel: | $(BIN)/python
+	rm -rf dist
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+	$(BIN)/python .ci/check_install.py dist/*.whl
 
 # Rewrite the parts of the docs that come from the code.
 docs: .venv/dev

@@ -86,6 +86,13 @@ class Scenario:
 
 def load_scenario(path: Path) -> Scenario:
     """Read a scenario and the files that it names. Raises CujbenchError if one is not valid."""
+    try:
+        return _scenario(path)
+    except OSError as error:
+        raise CujbenchError(f"{path}: cannot read {error.filename}: {error.strerror}") from None
+
+
+def _scenario(path: Path) -> Scenario:
     spec = read_yaml(path, ScenarioSpec)
     here = path.resolve().parent
     seed = zlib.crc32(path.stem.encode()) if spec.seed is None else spec.seed
@@ -128,7 +135,8 @@ def _telemetry_urls(app: App) -> list[str]:
 def _app(given: str | dict[str, Any], here: Path, scenario: Path) -> tuple[App, Path]:
     """The app, and the file that describes it."""
     if isinstance(given, str) and "://" not in given:
-        for file in (here / given, here / given / "app.yaml", REFERENCE_APPS / given / "app.yaml"):
+        reference = REFERENCE_APPS / given.lower() / "app.yaml"
+        for file in (here / given, here / given / "app.yaml", reference):
             if file.is_file():
                 app, file = read_yaml(file, App), file.resolve()
                 return app.model_copy(update={"name": app.name or file.parent.name}), file

@@ -30,6 +30,13 @@ def _as_text(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool) else value
 
 
+def _path(text: str) -> str:
+    if "\0" in text:
+        raise ValueError(f"{text!r} is not a path")
+    return text
+
+
+_Path = Annotated[str, AfterValidator(_path)]
 Command = Annotated[tuple[str, ...], BeforeValidator(_words)]
 Environment = dict[str, Annotated[str, BeforeValidator(_as_text)]]
 
@@ -43,7 +50,7 @@ class Process(Spec):
 
     command: Command = Field(min_length=1)
     build: Command = ()
-    folder: str = "."
+    folder: _Path = "."
     env: Environment = Field(default_factory=dict)
     ready: str | None = None
     ready_timeout_s: float = Field(default=90, gt=0)
@@ -104,11 +111,11 @@ class App(Spec):
 
     name: str | None = None
     url: str | None = None
-    source: str | None = None
+    source: _Path | None = None
     frontend: tuple[str, ...] = ()
-    taxonomy: str | Taxonomy | None = None
-    flags: str | None = None
-    noise: str | Noise | None = None
+    taxonomy: _Path | Taxonomy | None = None
+    flags: _Path | None = None
+    noise: _Path | Noise | None = None
     env: Environment = Field(default_factory=dict)
     processes: dict[str, Process] = Field(default_factory=dict)
     origins: dict[

@@ -25,7 +25,7 @@ AnyCase = BeforeValidator(lambda word: word.lower() if isinstance(word, str) els
 class Spec(Model):
     """A part of a spec. A number may stand where text is meant, as in `PORT: 8080`."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
     def only_one(self, *fields: str) -> str:
         """The one of these fields that is set. Raises ValueError otherwise."""

@@ -67,7 +67,8 @@ def score_code(diagnosis: Diagnosis | None, label: Label) -> CodeScores | None:
     text = "\n".join([diagnosis.reasoning, *(f"{b.file} {b.function}" for b in predicted)])
     return max(
         (score_blocks(gold, predicted, text) for gold in answers),
-        key=lambda scores: (scores.localization, scores.block_coverage, scores.file_coverage),
+        # The other scores break ties, so that the order of the causes does not count.
+        key=lambda s: (s.localization, s.block_coverage, s.file_coverage, *dict(s).values()),
     )
 
 

@@ -1,11 +1,14 @@
 """Labels: the answer to a snapshot, kept in a file of its own and bound to it by digest."""
 
+import re
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
+from pydantic_core import PydanticSerializationError
 
+from cujbench.errors import CujbenchError
 from cujbench.files import read_stored, write_text
 from cujbench.model import Model
 from cujbench.snapshot.taxonomy import NONE
@@ -198,11 +201,23 @@ def read_label(path: Path) -> Label:
 
 def read_labels(corpus: Path) -> dict[str, Label]:
     """The labels in a corpus folder, by snapshot id."""
-    paths = sorted((corpus / "labels").glob("[!.]*.json"))
-    return {label.snapshot: label for label in map(read_label, paths)}
+    labels: dict[str, Label] = {}
+    first: dict[str, Path] = {}
+    for path in sorted((corpus / "labels").glob("[!.]*.json")):
+        label = read_label(path)
+        other = first.setdefault(label.snapshot, path)
+        if labels.setdefault(label.snapshot, label) != label:
+            raise CujbenchError(f"{other} and {path} both label {label.snapshot}: remove one")
+    return labels
 
 
 def write_label(label: Label, corpus: Path) -> Path:
+    # An id comes from a manifest, which anyone may have written.
+    if not re.fullmatch(r"\w[\w.-]{0,199}", label.snapshot):
+        raise CujbenchError(f"{label.snapshot!r} is not a usable snapshot id")
     path = corpus / "labels" / f"{label.snapshot}.json"
-    write_text(path, label.model_dump_json(indent=1) + "\n")
+    try:
+        write_text(path, label.model_dump_json(indent=1) + "\n")
+    except PydanticSerializationError as error:
+        raise CujbenchError(f"cannot write {path}: {error}") from None
     return path

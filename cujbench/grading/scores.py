@@ -8,7 +8,7 @@ from cujbench.grading.code_scores import CodeScores, score_code
 from cujbench.grading.evidence import seen_groups, shown_ids
 from cujbench.grading.labels import HEALTHY, Answer, Cause, Label, ProfileKey
 from cujbench.grading.metrics import METRICS
-from cujbench.snapshot.taxonomy import AnswerField
+from cujbench.snapshot.taxonomy import NONE, AnswerField
 from cujbench.tools import SUBMIT, Diagnosis, EpisodeRecord
 
 FIELDS: tuple[AnswerField, ...] = ("component", "layer", "type")
@@ -54,7 +54,7 @@ def best_fit(diagnosis: Diagnosis | Answer | None, label: Label) -> tuple[Cause,
         for cause in label.causes
         for answer in accepted(cause)
     ]
-    return max(fits, key=lambda fit: [fit[1].get(m, 0) for m in ("exact", "a1", "pcw", "cm")])
+    return max(fits, key=lambda fit: _rank(fit[1]))
 
 
 def accepted(cause: Cause) -> list[Answer]:
@@ -87,12 +87,18 @@ def best_constant(labels: Sequence[Label]) -> Answer:
     return max(sorted(answers, key=repr), key=hits, default=HEALTHY)
 
 
+def _rank(values: Values) -> list[float]:
+    """Unequal scores never tie, so the order in which a label lists its causes does not count."""
+    merits = [values.get(metric, 0) for metric in ("exact", "a1", "pcw", "cm")]
+    return merits + [values.get(metric, -1) for metric in ("tm", "lm", "cm")]
+
+
 def _field_scores(given: Diagnosis | Answer | None, answer: Answer) -> Values:
     """A field that the label does not know is not graded."""
     right = {
         metric: float((getattr(given, field, None) or "").casefold() == truth.casefold())
         for metric, field in zip(("cm", "lm", "tm"), FIELDS, strict=True)
-        if (truth := getattr(answer, field)) is not None
+        if (truth := getattr(answer, field))
     }
     values = dict(right)
     if right:
@@ -106,7 +112,7 @@ def _field_scores(given: Diagnosis | Answer | None, answer: Answer) -> Values:
 
 
 def _raises_alarm(diagnosis: Diagnosis) -> bool:
-    return any(getattr(diagnosis, f) not in (None, getattr(HEALTHY, f)) for f in FIELDS)
+    return any((getattr(diagnosis, field) or NONE).casefold() != NONE for field in FIELDS)
 
 
 def _evidence_scores(record: EpisodeRecord, key: ProfileKey | None) -> Values:

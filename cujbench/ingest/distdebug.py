@@ -1,6 +1,5 @@
 """DistDebug-Bench's files: `report.json`, `blocks.json`, `diagnosis.json` and their folders."""
 
-import json
 import re
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
@@ -20,6 +19,7 @@ from cujbench.grading.code_categories import categorize
 from cujbench.grading.code_scores import CodeScores, score_blocks
 from cujbench.grading.code_summary import Attempts
 from cujbench.grading.labels import CausalBlock
+from cujbench.ingest.records import parse_json
 from cujbench.model import Model
 
 T = TypeVar("T")
@@ -134,7 +134,7 @@ def score_diagnosis(gold: tuple[CausalBlock, ...], path: Path) -> CodeScores:
     """Score a `diagnosis.json`. Raises CujbenchError if it is not a valid one."""
     diagnosis = _read(path, TypeAdapter(_Diagnosis))
     predicted = [CausalBlock(**block.model_dump()) for block in diagnosis.buggy_blocks]
-    return score_blocks(gold, predicted, "\n".join(_strings(json.loads(read_text(path)))))
+    return score_blocks(gold, predicted, "\n".join(_strings(parse_json(read_text(path)))))
 
 
 def score_results(benchmark: Path, results: Path) -> dict[str, Attempts]:
@@ -166,19 +166,22 @@ def _score_runs(bug: Bug, results: Path) -> list[CodeScores]:
 
 def _strings(value: Any) -> list[str]:
     """Every string in a JSON value. In the raw text, an escaped line break would join two words."""
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return [text for item in value for text in _strings(item)]
-    return [value] if isinstance(value, str) else []
+    found, pending = [], [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict | list):
+            pending += value.values() if isinstance(value, dict) else value
+        elif isinstance(value, str):
+            found.append(value)
+    return found
 
 
 def _read(path: Path, shape: TypeAdapter[T]) -> T:
     try:
-        return shape.validate_python(json.loads(read_text(path)))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise CujbenchError(f"{path} is not valid JSON: {error}") from None
+        return shape.validate_python(parse_json(read_text(path)))
     except ValidationError as error:
         raise CujbenchError(
             f"{path} is not in DistDebug-Bench's format: {explain(error)}"
         ) from None
+    except ValueError as error:
+        raise CujbenchError(f"{path} is not valid JSON: {error}") from None

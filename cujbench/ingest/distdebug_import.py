@@ -10,6 +10,7 @@ from cujbench.grading.code_scores import normal_path, same_file
 from cujbench.grading.labels import CausalBlock, Cause, Injection, Label, read_labels, write_label
 from cujbench.ingest.distdebug import Bug
 from cujbench.ingest.distdebug_clone import find_clone, read_tree
+from cujbench.ingest.source import member_name
 from cujbench.model import Model
 from cujbench.snapshot import Evidence, Taxonomy, freeze, open_snapshot
 from cujbench.snapshot.archive import check_size
@@ -118,7 +119,7 @@ def _attachments(bug: Bug, notes: list[str]) -> dict[str, bytes]:
         notes.append(_left_out("links among the attachments", links))
     paths = [path for path in paths if path.is_file() and not path.is_symlink()]
     check_size(folder, sum(path.stat().st_size for path in paths))
-    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    files = {member_name(path, folder): path.read_bytes() for path in paths}
     return {
         name: data if is_binary(data) else _without_fix(data, bug.report.fix_link)
         for name, data in files.items()

@@ -48,12 +48,12 @@ def _span(span: Json, process: Json) -> Span:
         trace_id=trace_id,
         span_id=required_id(span["spanID"], 16),
         parent_span_id=parent["span_id"] if parent else hex_id(span.get("parentSpanID"), 16),
-        service=process.get("serviceName") or UNNAMED,
-        name=span.get("operationName") or "",
+        service=str(process.get("serviceName") or UNNAMED),
+        name=str(span.get("operationName") or ""),
         kind=kind,
-        duration_ms=int(span.get("duration") or 0) / 1000,
+        duration_ms=max(int(span.get("duration") or 0), 0) / 1000,
         is_error=failed,
-        status_message=tags.get("otel.status_description"),
+        status_message=str(tags.get("otel.status_description") or "") or None,
         http_status=http_status(tags),
         frontend=is_frontend(resource),
         attributes=tags,
@@ -72,6 +72,6 @@ def _event(log: Json) -> Json:
 def _tags(tags: list[Json] | None) -> Json:
     """An int64 too large for JavaScript is written as a string."""
     return {
-        tag["key"]: int(tag["value"]) if tag.get("type") == "int64" else tag.get("value")
+        str(tag["key"]): int(tag["value"]) if tag.get("type") == "int64" else tag.get("value")
         for tag in tags or ()
     }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -97,9 +98,10 @@ def make_labels(
 
 def _snapshot_id(name: str, names: dict[str, list[str]], folders: Sequence[Path]) -> str | None:
     for path in (folder / name.replace("\\", "/") for folder in folders):
-        if path.is_file():
-            with open_snapshot(path) as snapshot:
-                return snapshot.id
+        with suppress(OSError):  # The name is too long to be a file's.
+            if path.is_file():
+                with open_snapshot(path) as snapshot:
+                    return snapshot.id
     ids = names.get(name.lower(), [])
     return ids[0] if len(ids) == 1 else None
 

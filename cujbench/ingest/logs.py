@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from cujbench.ingest.telemetry import SEVERITIES, Severity
@@ -80,7 +80,7 @@ def log_from_record(record: Json, service: str) -> Log:
                     return value
         return None
 
-    ts, body = take(_TIME_KEYS, parse_time), (take(_BODY_KEYS, str) or "").rstrip()
+    ts, body = take(_TIME_KEYS, parse_time), _COLOUR.sub("", take(_BODY_KEYS, str) or "").rstrip()
     # A container runtime wraps a line, level and all, in a record of its own.
     inner = _plain_line(body, service)
     nested = rest.get("service")
@@ -110,7 +110,7 @@ def _continues(record: Log, following: Log, line: str) -> bool:
 
 def _parse(line: str, service: str) -> Log:
     if line.lstrip().startswith("{"):
-        with suppress(json.JSONDecodeError):
+        with suppress(ValueError, RecursionError):
             return log_from_record(json.loads(line), service)
     return _plain_line(line, service)
 
@@ -128,9 +128,9 @@ def _plain_line(line: str, service: str) -> Log:
 
 
 def _time_in(text: str) -> datetime | None:
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         if found := _ACCESS_TIME.search(text):
-            return datetime.strptime(found[0], "%d/%b/%Y:%H:%M:%S %z")
+            return datetime.strptime(found[0], "%d/%b/%Y:%H:%M:%S %z").astimezone(UTC)
         if found := _ISO_TIME.search(text.replace("\xa0", " ")):
             return parse_time(found[0])
     return None

@@ -8,25 +8,29 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from cujbench.errors import CujbenchError
 from cujbench.files import read_text
 from cujbench.snapshot.tables import Json
+from cujbench.yaml_text import parse_yaml
+
+_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
+# A column named #, or a pull request's number, does not start a comment.
+_NUMBER_SIGN = re.compile(r"#(\d+(\s|$)|$)")
 
 
 def read_records(path: Path) -> list[tuple[str, Json]]:
     """Each record, after the words that say where it is. Keys are in snake case; blanks go."""
     text, suffix = read_text(path), path.suffix.lower()
+    if not text.strip():
+        raise CujbenchError(f"cannot read {path}: it is empty")
     try:
         if suffix in (".yaml", ".yml"):
-            # The base loader leaves every value as it was typed: `no` is not false.
-            numbered = _listed(yaml.load(text, yaml.BaseLoader))
-        elif text.lstrip().startswith(("[", "{")):
+            numbered = _listed(parse_yaml(text, typed=False))
+        elif suffix in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith(("[", "{")):
             numbered = _json(text)
         else:
             numbered = list(_csv(text))
-    except (ValueError, yaml.YAMLError, csv.Error) as error:
+    except (ValueError, csv.Error) as error:
         raise CujbenchError(f"cannot read {path}: {error}") from None
     records = []
     for where, record in numbered:
@@ -39,6 +43,20 @@ def read_records(path: Path) -> list[tuple[str, Json]]:
     return records
 
 
+def parse_json(text: str) -> Any:
+    """Raises ValueError, and nothing else, if the text is not JSON that can be stored again.
+
+    JavaScript writes half of a surrogate pair where it cuts a string; that half becomes `?`.
+    """
+    try:
+        document = json.loads(text)
+        if _SURROGATE.search(text):
+            return json.loads(json.dumps(document, ensure_ascii=False).encode(errors="replace"))
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    return document
+
+
 def _listed(document: Any) -> list[tuple[str, Any]]:
     if isinstance(document, dict) and [type(value) for value in document.values()] == [list]:
         [document] = document.values()
@@ -48,14 +66,14 @@ def _listed(document: Any) -> list[tuple[str, Any]]:
 
 def _json(text: str) -> list[tuple[str, Any]]:
     try:
-        return _listed(json.loads(text))
+        return _listed(parse_json(text))
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise
     numbered = []
     for number, line in enumerate(text.split("\n"), start=1):
         try:
-            numbered += [(f"line {number}", json.loads(line))] if line.strip() else []
+            numbered += [(f"line {number}", parse_json(line))] if line.strip() else []
         except json.JSONDecodeError as error:
             raise ValueError(f"line {number} is not valid JSON ({error.msg})") from None
     return numbered
@@ -70,7 +88,9 @@ def _csv(text: str) -> Iterator[tuple[str, Json]]:
     header: list[str] = []
     for row in reader:
         filled = [cell for cell in row if cell.strip()]
-        if not filled or row[0].startswith("#") or row == header:
+        if not filled or row == header:
+            continue
+        if row[0].startswith("#") and not (len(filled) > 1 and _NUMBER_SIGN.match(row[0])):
             continue
         if not header:
             header = row if len(filled) > 1 else []

@@ -1,5 +1,6 @@
 """An app's source for a snapshot, without what its authors would not commit."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def collect_source(folder: Path) -> dict[str, bytes]:
     files, size = {}, 0
     for path in _walk(root, _inherited(root), GitIgnoreSpec.from_lines(_NEVER)):
         if path.stat().st_size <= MAX_FILE_BYTES and b"\0" not in (data := path.read_bytes()):
-            files[path.relative_to(root).as_posix()] = data
+            files[member_name(path, root)] = data
             size += len(data)
         if size > MAX_SOURCE_BYTES:
             limit = MAX_SOURCE_BYTES // 2**20
@@ -39,10 +40,17 @@ def collect_source(folder: Path) -> dict[str, bytes]:
     return files
 
 
+def member_name(path: Path, root: Path) -> str:
+    """The POSIX path from `root`. A byte of it that is not UTF-8 is written as in a URL."""
+    name = path.relative_to(root).as_posix()
+    return re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) - 0xDC00:02X}", name)
+
+
 def _walk(folder: Path, rules: _Rules, never: GitIgnoreSpec) -> Iterator[Path]:
     rules += _rules_in(folder)
     for path in sorted(folder.iterdir()):
-        if path.is_symlink() or never.match_file(path.name.lower()) or _ignored(path, rules):
+        name = member_name(path, folder).lower()
+        if path.is_symlink() or never.match_file(name) or _ignored(path, rules):
             continue
         if path.is_dir():
             yield from _walk(path, rules, never)
@@ -66,13 +74,23 @@ def _rules_in(folder: Path) -> _Rules:
         path for path in (folder / ".git/info/exclude", folder / ".gitignore") if path.is_file()
     ]
     texts = [path.read_text(encoding="utf-8-sig", errors="replace") for path in files]
-    return tuple((folder, GitIgnoreSpec.from_lines(text.splitlines())) for text in texts)
+    patterns = (filter(_is_pattern, text.splitlines()) for text in texts)
+    return tuple((folder, GitIgnoreSpec.from_lines(lines)) for lines in patterns)
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a line that is no pattern, such as a Windows path that ends in `\\`."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True
 
 
 def _ignored(path: Path, rules: _Rules) -> bool:
     """The nearest file that has a word to say on the path decides."""
     for folder, spec in reversed(rules):
-        relative = path.relative_to(folder).as_posix() + ("/" if path.is_dir() else "")
+        relative = member_name(path, folder) + ("/" if path.is_dir() else "")
         if (verdict := spec.check_file(relative).include) is not None:
             return verdict
     return False

@@ -39,13 +39,13 @@ def _records(document: Any) -> Iterator[Any]:
 
 
 def _start(span: Json) -> int:
-    annotated = (note["timestamp"] for note in span.get("annotations") or ())
+    annotated = (int(note["timestamp"]) for note in span.get("annotations") or ())
     return int(span.get("timestamp") or min(annotated, default=0))
 
 
 def _span(span: Json, start: int) -> Span:
-    tags = dict(span.get("tags") or {})
-    local = dict(span.get("localEndpoint") or {})
+    tags = {**(span.get("tags") or {})}
+    local = {**(span.get("localEndpoint") or {})}
     if peer := (span.get("remoteEndpoint") or {}).get("serviceName"):
         tags.setdefault("peer.service", peer)
     if span.get("shared"):
@@ -55,17 +55,19 @@ def _span(span: Json, start: int) -> Span:
         trace_id=required_id(span["traceId"], 32),
         span_id=required_id(span["id"], 16),
         parent_span_id=hex_id(span.get("parentId"), 16),
-        service=local.pop("serviceName", None) or UNNAMED,
-        name=span.get("name") or "",
-        kind=SPAN_KINDS.get((span.get("kind") or "").lower(), "internal"),
-        duration_ms=int(span.get("duration") or 0) / 1000,
+        service=str(local.pop("serviceName", None) or UNNAMED),
+        name=str(span.get("name") or ""),
+        kind=SPAN_KINDS.get((span.get("kind") or "").strip().lower(), "internal"),
+        duration_ms=max(int(span.get("duration") or 0), 0) / 1000,
         is_error="error" in tags,
         status_message=str(tags.get("error") or "") or None,
         http_status=http_status(tags),
         attributes=tags,
-        events=[
-            {"name": n["value"], "time": from_micros(n["timestamp"]).isoformat(), "attributes": {}}
-            for n in span.get("annotations") or ()
-        ],
+        events=[_event(note) for note in span.get("annotations") or ()],
         resource=local,
     )
+
+
+def _event(note: Json) -> Json:
+    time = from_micros(int(note["timestamp"])).isoformat()
+    return {"name": str(note["value"]), "time": time, "attributes": {}}

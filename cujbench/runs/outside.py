@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,10 +13,12 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 from cujbench.errors import CujbenchError, explain
 from cujbench.files import read_text
 from cujbench.grading.scores import FIELDS
+from cujbench.ingest.records import parse_json
 from cujbench.runs.corpus import Scenario, resolved
 from cujbench.runs.store import Cell
 from cujbench.tools import Block, Diagnosis, EpisodeRecord, Usage
 from cujbench.tools.profiles import profile_name
+from cujbench.yaml_text import parse_yaml
 
 _NAMES = ("snapshot", "scenario", "snapshot_id", "scenario_id", "id")
 
@@ -31,7 +32,7 @@ class _Row(BaseModel):
     agent: str | None = None
     model: str | None = None
     profile: str | None = None
-    attempt: int | None = Field(default=None, ge=1)
+    attempt: int | None = Field(default=None, ge=1, le=10_000)
     component: str | None = None
     layer: str | None = None
     type: str | None = None
@@ -47,7 +48,20 @@ class _Row(BaseModel):
     def _from_one_cell(cls, value: Any) -> Any:
         if not isinstance(value, str):
             return value
-        return json.loads(value) if value.startswith("[") else re.findall(r"[^\s,;]+", value)
+        if not value.startswith("["):
+            return re.findall(r"[^\s,;]+", value)
+        try:
+            return parse_json(value)
+        except ValueError:
+            return parse_yaml(value)  # Which reads a list in single quotes, as pandas writes it.
+
+    @field_validator("input_tokens", "output_tokens", mode="before")
+    @classmethod
+    def _not_grouped(cls, value: Any) -> Any:
+        """12.000 could be twelve or twelve thousand."""
+        if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}([.,\s]\d{3})+", value):
+            raise ValueError(f"write {value} as a whole number, without separators")
+        return value
 
     @field_validator(*Usage.model_fields, mode="before")
     @classmethod
@@ -68,19 +82,24 @@ def read_diagnoses(
     path: Path, scenarios: Mapping[str, Scenario], agent: str, profile: str
 ) -> Outside:
     """`agent` and `profile` stand for rows that name none. A repeated row is the next attempt."""
-    by_name = {
-        s.label.scenario.lower(): s for s in scenarios.values() if s.label and s.label.scenario
-    }
-    by_name |= {name.lower(): scenario for name, scenario in scenarios.items()}
+    by_name: dict[str, list[Scenario]] = {}
+    for known in scenarios.values():
+        if known.label and known.label.scenario:
+            by_name.setdefault(known.label.scenario.lower(), []).append(known)
+    by_name |= {name.lower(): [known] for name, known in scenarios.items()}
     episodes: dict[tuple[str, str, int], tuple[Cell, EpisodeRecord]] = {}
     latest: dict[tuple[str, str], int] = {}
     unknown = []
     for line, raw in _records(path):
         try:
             row = _Row.model_validate(_tidy(raw))
-            scenario = by_name.get(row.snapshot.lower())
-            if scenario is None:
+            if row.snapshot.lower() not in by_name:
                 raise CujbenchError(f"the corpus has no snapshot {row.snapshot!r}")
+            scenario, *others = by_name[row.snapshot.lower()]
+            if others:
+                raise CujbenchError(
+                    f"{row.snapshot!r} names both {scenario.id} and {others[0].id}: give the id"
+                )
             cell = Cell(
                 agent=row.agent or agent,
                 model=row.model,
@@ -139,8 +158,8 @@ def _json_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
-                record = json.loads(line)
-            except (json.JSONDecodeError, RecursionError):
+                record = parse_json(line)
+            except ValueError:
                 record = None
             if not isinstance(record, dict):
                 raise CujbenchError(f"{path}, line {number}: each line must be one JSON object")

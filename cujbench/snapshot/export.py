@@ -44,9 +44,17 @@ def export_members(snapshot: Snapshot, folder: Path) -> None:
         partial.mkdir()
         (partial / MANIFEST).write_bytes(snapshot.manifest.to_bytes())
         for member in snapshot.manifest.members:
-            target = (partial / PurePosixPath(member)).resolve()
-            if not target.is_relative_to(partial):
-                raise SnapshotError(f"{snapshot.path} has a member outside the archive: {member}")
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(snapshot.read(member))
+            data = snapshot.read(member)
+            try:
+                target = (partial / PurePosixPath(member)).resolve()
+                if not target.is_relative_to(partial):
+                    raise SnapshotError(
+                        f"{snapshot.path} has a member outside the archive: {member}"
+                    )
+                target.parent.mkdir(parents=True, exist_ok=True)
+                # Two names may be one file, as where letter case does not count.
+                with target.open("xb") as file:
+                    file.write(data)
+            except OSError as error:
+                raise CujbenchError(f"cannot unpack {member}: {error.strerror}") from None
         partial.replace(folder)

@@ -70,7 +70,8 @@ def parse_manifest(data: bytes) -> Manifest:
             "upgrade cujbench"
         )
     try:
-        return Manifest.model_validate(raw)
+        # Unlike `json`, pydantic's parser refuses text that could not be written again.
+        return Manifest.model_validate_json(data)
     except ValidationError as error:
         raise ValueError(f"its manifest is damaged ({explain(error)})") from None
 

@@ -3,28 +3,40 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import AfterValidator, ConfigDict, model_validator
 
 from cujbench.model import Model
 
 NONE = "none"
 AnswerField = Literal["component", "layer", "type"]
+# A name from telemetry may hold half of a surrogate pair. The tables have `?` in its place too.
+_Text = Annotated[str, AfterValidator(lambda text: text.encode(errors="replace").decode())]
 
 
 class Term(Model):
     """One allowed value of a field of the diagnosis."""
 
-    name: str
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    name: _Text
     description: str = ""
     aliases: tuple[str, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_left_out(cls, raw: Any) -> Any:
+        """YAML reads a key with nothing after it as null."""
+        if not isinstance(raw, dict):
+            return raw
+        return {k: v for k, v in raw.items() if v is not None or k not in cls.model_fields}
 
 
 class Component(Term):
     """A part of the system, with the URL paths, source paths (globs) and resources it owns."""
 
-    routes: tuple[str, ...] = ()
+    routes: tuple[_Text, ...] = ()
     code: tuple[str, ...] = ()
     resources: tuple[str, ...] = ()
 

@@ -25,6 +25,15 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Table:
+    """Figures that have no target, to be printed below the others."""
+
+    columns: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class Cost:
     """`megabytes` is the peak resident size of the process, or of its largest child."""
 

@@ -42,7 +42,7 @@ def read_stored(path: Path, model: type[M], kind: str, newest: int) -> M:
     """A JSON file that a release of ours wrote, unless its `format` is newer than `newest`."""
     try:
         raw = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise CujbenchError(f"{path} is damaged (not JSON: {error})") from None
     version = raw.get("format") if isinstance(raw, dict) else None
     if isinstance(version, int) and version > newest:

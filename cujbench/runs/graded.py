@@ -54,17 +54,17 @@ def scenario_name(label: Label) -> str:
 
 
 def _grade_cell(run: Run, cell: Cell) -> GradedCell:
-    waiting = {(name, n + 1) for name, attempts in cell.planned.items() for n in range(attempts)}
+    waiting = sum(cell.planned.values())
     episodes, unlabelled, reasons, sunk = [], [], set(), 0.0
     for stored in run.episodes(cell):
         record, label = stored.record, run.labels.get(stored.record.snapshot)
         sunk += stored.earlier_cost_usd
+        planned = stored.attempt <= cell.planned.get(record.snapshot, 0)
+        waiting += (record.ending == "not_run") - planned
         if record.ending == "not_run":
-            waiting.add((record.snapshot, stored.attempt))
             reasons.add(record.detail)
             sunk += record.usage.cost_usd or 0
             continue
-        waiting.discard((record.snapshot, stored.attempt))
         if label is None:
             unlabelled.append(record.snapshot)
             continue
@@ -83,4 +83,4 @@ def _grade_cell(run: Run, cell: Cell) -> GradedCell:
             )
         )
     why = tuple(sorted(reasons - {""}))
-    return GradedCell(cell, tuple(episodes), len(waiting), why, tuple(unlabelled), sunk)
+    return GradedCell(cell, tuple(episodes), waiting, why, tuple(unlabelled), sunk)

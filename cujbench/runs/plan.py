@@ -18,6 +18,7 @@ from cujbench.snapshot import open_snapshot
 from cujbench.tools import Episode, tools_digest
 from cujbench.tools.agent import Agent, Estimate, ModelSettings, agent_info, takes_model
 
+MAX_EPISODES = 1_000_000
 # An agent that keeps its own time gets this long to end in good order before it is killed.
 _GRACE_SECONDS = 10
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".jar")
@@ -137,6 +138,8 @@ def make_plan(
     drawn = sorted(scenarios, key=lambda scenario: digest([seed, scenario.id]))[:sample]
     planned = dict.fromkeys(sorted(scenario.id for scenario in drawn), attempts)
     cells = [(c, c.cell(p, planned)) for c, p in product(contestants, dict.fromkeys(profiles))]
+    if (episodes := attempts * len(drawn) * len(cells)) > MAX_EPISODES:
+        raise CujbenchError(f"that is {episodes:,} episodes; the limit is {MAX_EPISODES:,} a run")
     tasks = (
         Task(contestant, cell, scenario, attempt)
         for attempt, scenario, (contestant, cell) in product(range(1, attempts + 1), drawn, cells)

@@ -92,11 +92,11 @@ class Snapshot:
             _check_directory(path)
             self._zip = on_failure.enter_context(zipfile.ZipFile(path))
             check_members(path, _sizes(self._zip))
-            data = self._unzip(names.MANIFEST)
-            self.manifest = parse_manifest(data)
+            self.manifest_bytes = self._unzip(names.MANIFEST)
+            self.manifest = parse_manifest(self.manifest_bytes)
             on_failure.pop_all()
         self.id = self.manifest.id
-        self.digest = hashlib.sha256(data).hexdigest()
+        self.digest = hashlib.sha256(self.manifest_bytes).hexdigest()
 
     def read(self, member: str) -> bytes:
         """The bytes of a member that the manifest lists."""

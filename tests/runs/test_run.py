@@ -180,6 +180,7 @@ def test_a_worker_is_sent_no_label(cli):
         (["--agent", agent("paying")], "needs a model"),
         (["--model", "a:b"], "no agent takes a model"),
         (["--agent", agent("paying"), "--model", "m", "--max-turns", "0"], "max_turns"),
+        (["--attempts", str(10**13)], "the limit is 1,000,000 a run"),
         (["--profile", "wide"], "not a profile"),
         (["--split", "train"], "its splits are: dev, test"),
         (["--corpus", "corpus/labels"], "no snapshots"),

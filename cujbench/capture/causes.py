@@ -103,6 +103,11 @@ def _component(
     return _resolved(taxonomy, "component", owners.pop() if len(owners) == 1 else None)
 
 
+def status_type(status: int) -> str:
+    """The type of a fault that answers with this error status."""
+    return {401: "auth", 403: "auth", 429: "rate_limit"}.get(status, "availability")
+
+
 def _edge_types(rule: EdgeRule, hits: Sequence[Request]) -> list[str]:
     """The type, and then those that are as sound. Empty where the mechanism does not tell."""
     if rule.delay_ms:
@@ -110,7 +115,7 @@ def _edge_types(rule: EdgeRule, hits: Sequence[Request]) -> list[str]:
     if all(hit.resource_type in ASSETS for hit in hits):
         return ["asset"]
     if rule.error:
-        return [{401: "auth", 403: "auth", 429: "rate_limit"}.get(rule.error, "availability")]
+        return [status_type(rule.error)]
     if rule.block or rule.drop:
         return ["availability"]
     if rule.body:

@@ -1,6 +1,6 @@
 """The audit: whether a corpus's scores would have to be earned."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -37,7 +37,12 @@ def audit(
     if not scenarios:
         raise CujbenchError(f"there is no snapshot in {corpus}")
 
-    problems: dict[str, list[str]] = {name: [] for name in CHECKS}
+    problems: dict[str, list[str]] = {name: [] for name in CHECKS if name in checks}
+
+    def note(check: str, find: Callable[..., Iterable[str]], *arguments: object) -> None:
+        if check in problems:
+            problems[check] += find(*arguments)
+
     entries: list[Entry] = []
     with ThreadPoolExecutor(1) as background:
         elsewhere = background.submit(
@@ -51,18 +56,17 @@ def audit(
                 probed = "leaks" in checks or "determinism" in checks
                 calls = determinism.probe(snapshot, scenario.label) if probed else []
                 digests[scenario.id] = determinism.digests(calls)
-                problems["leaks"] += leaks.words(snapshot, scenario.label, calls)
-                problems["solvable"] += solvable.check(snapshot, scenario.label)
-                problems["determinism"] += determinism.canonical(snapshot)
+                note("leaks", leaks.words, snapshot, scenario.label, calls)
+                note("solvable", solvable.check, snapshot, scenario.label)
+                note("determinism", determinism.canonical, snapshot)
             progress(len(entries), len(scenarios))
-        problems["determinism"] += _differences(digests, elsewhere.result())
+        note("determinism", _differences, digests, elsewhere.result())
 
     scores = shortcuts.measure(entries)
-    problems["leaks"] += leaks.side_channels(entries)
-    problems["shortcuts"] += shortcuts.too_good(scores)
-    problems["duplicates"] += overlap.duplicates(corpus, entries)
-    problems["splits"] += overlap.splits(corpus, entries)
-    problems = {name: found for name, found in problems.items() if name in checks}
+    note("leaks", leaks.side_channels, entries)
+    note("shortcuts", shortcuts.too_good, scores)
+    note("duplicates", overlap.duplicates, corpus, entries)
+    note("splits", overlap.splits, corpus, entries)
     return Audit(
         passed=not any(problems.values()),
         problems=problems,

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from cujbench.capture.causes import status_type
 from cujbench.capture.spec import ScenarioSpec
 from cujbench.capture.spec_faults import Fault
 from cujbench.curation.entry import Entry
@@ -14,7 +15,6 @@ from cujbench.snapshot import open_snapshot
 from cujbench.snapshot.corpus import archive_paths
 
 _ACTION = {"edge", "flag", "patch"}
-_STATUS_TYPES = {401: "auth", 403: "auth", 429: "rate_limit"}
 
 
 def duplicates(corpus: Path, entries: Sequence[Entry]) -> Iterator[str]:
@@ -76,7 +76,7 @@ def _ways(fault: Fault, spec: ScenarioSpec, label: Label) -> list[str]:
     if fault in causes and len(causes) == len(label.causes):
         kind = label.causes[causes.index(fault)].type
     elif rule.error:
-        kind = fault.type or _STATUS_TYPES.get(rule.error, "availability")
+        kind = fault.type or status_type(rule.error)
     else:
         kind = fault.type
     return [f"the edge mechanism {rule.body or rule.mechanism} as {kind}"]

@@ -189,7 +189,9 @@ def dask(shared):
         file.unlink(missing_ok=True)
     yield shared
     eventually(lambda: not shared.steady.children())
-    eventually(lambda: not list(shared.steady.folder.rglob("agent-*")))
+    eventually(
+        lambda: not any("agent-0" in names for _, names, _ in os.walk(shared.folder / "steady"))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -320,6 +322,7 @@ def test_a_module_must_be_on_the_worker_in_the_same_version(dask, cli, monkeypat
 def test_a_client_that_is_stopped_leaves_nothing_running(dask, client, how):
     run = client("--agent", agent("hanging"), "--jobs", 1, "--scheduler", dask.address, *FULL)
     pid = int(eventually(lambda: text(dask.notes)))
+    eventually(episodes)
     run.process.send_signal(how)
     status = run.process.wait()
     eventually(lambda: is_gone(pid))

@@ -288,7 +288,7 @@ def _entry(number: int, trace: Trace) -> Json:
     ]
     body = json.dumps({"owner": trace.user, "items": items})
     received = {"content-type": "application/json", "content-length": str(len(body))}
-    request = {
+    request: Json = {
         "method": call.method,
         "url": f"https://shop.example{call.path}?{call.query}",
         "headers": _named(sent),

@@ -147,6 +147,9 @@ def _documents(stream: IO[bytes]) -> Iterator[Any]:
         return
     stream.seek(0)
     text, position, decoder = stream.read().decode("utf-8-sig").rstrip(), 0, json.JSONDecoder()
+    if export := parse_export(text):
+        yield export
+        return
     while position < len(text):
         space = _SPACE.match(text, position)
         try:

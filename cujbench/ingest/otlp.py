@@ -5,7 +5,7 @@ JSON is read as dicts: protobuf's `json_format` is slow, and takes hex ids for b
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -161,7 +161,7 @@ def _counts(buckets: Json) -> list[int]:
     return [int(count) for count in buckets.get("bucketCounts") or ()]
 
 
-def _scopes(export: Export, signal: str, items: str) -> Iterator[tuple[str, Json, list[Json]]]:
+def _scopes(export: Export, signal: str, items: str) -> Iterator[tuple[str, Json, Iterable[Json]]]:
     """The service, resource attributes and items of each instrumentation scope."""
     document = _document(export)
     for group in document.get(f"resource{signal}") or document.get("batches") or ():

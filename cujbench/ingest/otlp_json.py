@@ -1,9 +1,10 @@
-"""Parsing OTLP/JSON by its schema, which takes half the time of parsing it as any JSON.
+"""Parsing OTLP/JSON by its schema, one span or log record at a time.
 
-The result is the document's dicts, less the fields that no row uses, and with each attribute of a
-span or a log record as a `Pair`.
+A batch parsed whole outgrows the processor's cache, which more than doubles the time. The result
+is the document's dicts, less the fields that no row uses, with each item's attributes as `Pair`s.
 """
 
+import json
 import re
 from typing import Any, TypedDict
 
@@ -61,8 +62,8 @@ class _Item(TypedDict, total=False):
 
 
 class _Scope(TypedDict, total=False):
-    spans: list[_Item]
-    logRecords: list[_Item]
+    spans: list[msgspec.Raw]
+    logRecords: list[msgspec.Raw]
 
 
 class _Group(TypedDict, total=False):
@@ -78,15 +79,29 @@ class _Export(msgspec.Struct, forbid_unknown_fields=True, rename="camel"):
     resource_logs: list[_Group] = []
 
 
-_DECODER = msgspec.json.Decoder(_Export)
+_EXPORT = msgspec.json.Decoder(_Export)
+_ITEM = msgspec.json.Decoder(_Item)
 
 
 def parse_export(text: str) -> Json | None:
-    """None unless the text is one export of spans or logs, in strict JSON and in OTLP's shapes."""
+    """None unless the text is one export of spans or logs, in strict JSON and in OTLP's shapes.
+
+    Its spans and log records can be iterated once.
+    """
     if not _START.match(text):
         return None
     try:
-        export = _DECODER.decode(text)
+        export = _EXPORT.decode(text)
     except msgspec.DecodeError:
         return None
+    groups: list[Any] = [*export.resource_spans, *export.resource_logs]
+    for scope in (s for group in groups for key in group if key != "resource" for s in group[key]):
+        scope.update({key: map(_item, items) for key, items in scope.items()})
     return {"resourceSpans": export.resource_spans, "resourceLogs": export.resource_logs}
+
+
+def _item(text: msgspec.Raw) -> Any:
+    try:
+        return _ITEM.decode(text)
+    except msgspec.DecodeError:
+        return json.loads(bytes(text))

@@ -1,174 +1,146 @@
-"""Rows kept on disk, so that telemetry larger than memory can be read more than once.
-
-Each row is kept twice. Its JSON line is what a freeze takes, and can be searched at the speed of
-a text. Its exact copy has what the line has lost: the order of keys, NaN, half a surrogate pair.
-"""
+"""Rows kept on disk, so that telemetry larger than memory can be read more than once."""
 
 import pickle
 import tempfile
+from array import array
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
-from datetime import UTC, datetime
-from operator import attrgetter
-from typing import Any, Generic
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, NamedTuple
 
-import msgspec
-from msgspec import json, msgpack
+from cujbench.ingest.spool_codec import Codec
+from cujbench.snapshot.lines import EncodedRows, Row
+from cujbench.snapshot.tables import Json
 
-from cujbench.snapshot.lines import EncodedRows, Row, line_of
+_BLOCK_BYTES = 2**19
 
-_BATCH_BYTES = 2**20
-
-# Where in a block of lines to look: for each line that is wanted, an offset within it.
-Places = Iterable[int]
+# Given a block of lines and its number, an offset within each line that is wanted.
+Find = Callable[[int, bytes], Iterable[int]]
 
 
-@dataclass(frozen=True)
-class _Batch:
-    """Where a block of lines starts in the file, its size, and that of the copies after it."""
-
+class _Extent(NamedTuple):
     start: int
-    lines: int
-    copies: int
+    size: int
+
+
+class _Batch(NamedTuple):
+    """Where the file has a block of lines, and the `_Copies` of the same rows."""
+
+    block: _Extent
+    copies: _Extent
+
+
+class _Copies(NamedTuple):
+    """Row n starts at `starts[n]` in `data`, and at `line_starts[n]` in its block."""
+
+    data: bytes
+    starts: "array[int]"
+    line_starts: "array[int]"
+    # Pickle writes a resource once however many rows share it, and they share it again.
+    resources: list[Json]
+
+    def lines_at(self, places: Iterable[int]) -> set[int]:
+        return {bisect_right(self.line_starts, place) - 1 for place in places}
 
 
 class Spool(EncodedRows[Row]):
-    """A list of dataclass rows that can only be appended to and iterated. Close it when done.
+    """A list of spans, logs or data points, only to append to and iterate. Close it when done.
 
     A row holds JSON values and aware times, and must not be changed once it is appended.
     """
 
     def __init__(self, row: type[Any]) -> None:
-        self._codec: _Codec[Row] = _Codec(row)
+        self._codec: Codec[Row] = Codec(row)
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._batches: list[_Batch] = []
-        self._count = 0
-        self._lines = bytearray()
-        self._copies: list[bytes] = []
+        self._flushed = 0
+        self._recent: list[tuple[bytes, bytes, Json]] = []
+        self._recent_bytes = 0
 
-    def append(self, row: Row) -> None:
+    def append(self, row: Any) -> None:
         line, copy = self._codec.encode(row)
-        self._lines += line
-        self._copies.append(copy)
-        if len(self._lines) >= _BATCH_BYTES:
+        self._recent.append((line, copy, row.resource))
+        self._recent_bytes += len(line)
+        if self._recent_bytes >= _BLOCK_BYTES:
             self._flush()
 
     def __len__(self) -> int:
-        return self._count + len(self._copies)
+        return self._flushed + len(self._recent)
 
     def __iter__(self) -> Iterator[Row]:
         for batch in self._flush():
-            yield from map(self._codec.decode, self._read_copies(batch))
+            copies = self._copies(batch)
+            yield from (self._row(copies, n) for n in range(len(copies.resources)))
 
     def blocks(self) -> Iterator[bytes]:
-        return (self._read(batch.start, batch.lines) for batch in self._flush())
+        return (self._read(batch.block) for batch in self._flush())
 
-    def edited(
-        self, find: Callable[[int, bytes], Places], edit: Callable[[Row], Row]
-    ) -> "Edited[Row]":
-        """These rows, lazily, with `edit` applied in order to those that `find` points out.
+    def edited_rows(self, find: Find, edit: Callable[[Row], Row]) -> Iterator[Row]:
+        """Every row, with `edit` applied in order to those that `find` points out."""
+        for index, batch in enumerate(self._flush()):
+            copies = self._copies(batch)
+            wanted = copies.lines_at(find(index, self._read(batch.block)))
+            for n in range(len(copies.resources)):
+                yield edit(self._row(copies, n)) if n in wanted else self._row(copies, n)
 
-        `find` gets each block with its number. No other row is built to give the blocks.
-        """
-        return Edited(self, find, edit)
+    def edited_blocks(self, find: Find, edit: Callable[[Row], Row]) -> Iterator[bytes]:
+        """The lines of `edited_rows`. Only the rows that `find` points out are built."""
+        for index, batch in enumerate(self._flush()):
+            block, done = self._read(batch.block), 0
+            if places := list(find(index, block)):
+                copies = self._copies(batch)
+                for n in sorted(copies.lines_at(places)):
+                    row = self._row(copies, n)
+                    if (edited := edit(row)) is not row:
+                        yield block[done : copies.line_starts[n]] + self._codec.encode(edited)[0]
+                        done = copies.line_starts[n + 1]
+            yield block[done:]
 
     def close(self) -> None:
         self._file.close()
 
     def _flush(self) -> list[_Batch]:
-        if self._copies:
-            start = self._file.seek(0, 2)
-            sizes = self._file.write(self._lines), self._file.write(msgpack.encode(self._copies))
-            self._batches.append(_Batch(start, *sizes))
-            self._count += len(self._copies)
-            self._lines, self._copies = bytearray(), []
+        if self._recent:
+            lines, rows, resources = zip(*self._recent, strict=True)
+            copies = _Copies(b"".join(rows), _starts(rows), _starts(lines), list(resources))
+            batch = _Batch(self._write(b"".join(lines)), self._write(pickle.dumps(copies)))
+            self._batches.append(batch)
+            self._flushed += len(lines)
+            self._recent, self._recent_bytes = [], 0
         return self._batches
 
-    def _read(self, start: int, size: int) -> bytes:
-        self._file.seek(start)
-        return self._file.read(size)
+    def _write(self, data: bytes) -> _Extent:
+        return _Extent(self._file.seek(0, 2), self._file.write(data))
 
-    def _read_copies(self, batch: _Batch) -> list[memoryview]:
-        data = self._read(batch.start + batch.lines, batch.copies)
-        return msgpack.decode(data, type=list[memoryview])
+    def _read(self, extent: _Extent) -> bytes:
+        self._file.seek(extent.start)
+        return self._file.read(extent.size)
+
+    def _copies(self, batch: _Batch) -> _Copies:
+        copies: _Copies = pickle.loads(self._read(batch.copies))
+        return copies
+
+    def _row(self, copies: _Copies, n: int) -> Row:
+        copy = copies.data[copies.starts[n] : copies.starts[n + 1]]
+        return self._codec.decode(copy, copies.resources[n])
 
 
 @dataclass(frozen=True)
 class Edited(EncodedRows[Row]):
-    """See `Spool.edited`."""
+    """A spool with some of its rows edited, each time that it is read."""
 
     spool: Spool[Row]
-    find: Callable[[int, bytes], Places]
+    find: Find
     edit: Callable[[Row], Row]
 
     def __iter__(self) -> Iterator[Row]:
-        for batch, _, lines in self._found():
-            rows = map(self.spool._codec.decode, self.spool._read_copies(batch))
-            yield from (self.edit(row) if n in lines else row for n, row in enumerate(rows))
+        return self.spool.edited_rows(self.find, self.edit)
 
     def blocks(self) -> Iterator[bytes]:
-        codec = self.spool._codec
-        for batch, block, lines in self._found():
-            copies = self.spool._read_copies(batch) if lines else []
-            parts, done = [], 0
-            for number, (start, end) in lines.items():
-                row = codec.decode(copies[number])
-                if (edited := self.edit(row)) is not row:
-                    parts += [block[done:start], codec.encode(edited)[0]]
-                    done = end
-            yield b"".join([*parts, block[done:]])
-
-    def _found(self) -> Iterator[tuple[_Batch, bytes, dict[int, tuple[int, int]]]]:
-        """Each batch and its block, with the start and end of each wanted line by its number."""
-        spool = self.spool
-        for index, (batch, block) in enumerate(zip(spool._flush(), spool.blocks(), strict=True)):
-            lines, number, end = {}, -1, 0
-            for place in sorted(self.find(index, block)):
-                if place >= end:
-                    number += 1 + block.count(b"\n", end, place)
-                    end = block.index(b"\n", place) + 1
-                    lines[number] = block.rfind(b"\n", 0, place) + 1, end
-            yield batch, block, lines
+        return self.spool.edited_blocks(self.find, self.edit)
 
 
-class _Codec(Generic[Row]):
-    """msgspec encodes every row that it can hold faithfully, and the standard library the rest."""
-
-    def __init__(self, row: type[Any]) -> None:
-        self._row = row
-        self._names = [field.name for field in fields(row)]
-        self._values = attrgetter(*self._names)
-        columns = [(name, Any, None) for name in self._names]
-        self._record: Any = msgspec.defstruct("Record", columns, omit_defaults=True, gc=False)
-        self._times = [f.name for f in fields(row) if f.type in (datetime, datetime | None)]
-        self._json = json.Encoder(order="deterministic").encode
-        self._pack = msgpack.Encoder().encode
-        # Neighbouring rows share one resource, which is then encoded once.
-        self._resource: object = None
-        self._encoded_resource = msgspec.Raw(b"null")
-
-    def encode(self, row: Any) -> tuple[bytes, bytes]:
-        """The row's line, and its exact copy."""
-        values = self._values(row)
-        record = self._record(*values)
-        try:
-            if (resource := getattr(row, "resource", None)) is not None:
-                if resource is not self._resource:
-                    self._encoded_resource = msgspec.Raw(self._json(resource))
-                    self._resource = resource
-                record.resource = self._encoded_resource
-            line, copy = self._json(record), self._pack(values)
-        except (TypeError, ValueError, OverflowError):
-            return line_of(row, self._names), pickle.dumps(values)
-        # Unset columns are left out, so a null may be what msgspec has made of NaN or infinity.
-        if b"null" in line:
-            return line_of(row, self._names), copy
-        for name in self._times:
-            if (time := getattr(row, name)) and time.tzinfo is not UTC:
-                return line_of(row, self._names), pickle.dumps(values)
-        return line + b"\n", copy
-
-    def decode(self, copy: memoryview) -> Row:
-        values = pickle.loads(copy) if copy[:1] == pickle.PROTO else msgpack.decode(copy)
-        row: Row = self._row(**dict(zip(self._names, values, strict=True)))
-        return row
+def _starts(parts: Iterable[bytes]) -> "array[int]":
+    """Where each part starts once they are joined, and where the last one ends."""
+    return array("Q", accumulate(map(len, parts), initial=0))

@@ -13,6 +13,9 @@ from cujbench.tools.registry import ToolError
 
 # More rows than one result can hold.
 _PAGE_ROWS = 400
+_MAX_PATTERN = 200
+# The only letters outside ASCII whose lower case is inside it.
+_LOWERS_TO = {"i": "\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "k": "\N{KELVIN SIGN}"}
 _TIME = "An ISO 8601 time (UTC unless it has an offset), or the word onset."
 
 Id = Annotated[str | None, Field(description="An evidence id: returns that item in full.")]
@@ -52,6 +55,22 @@ class Where:
 def mentions(*columns: str) -> str:
     """The condition that one of the columns holds the text, in any letter case."""
     return f"contains(lower(concat_ws(' ', {', '.join(columns)})), lower(?))"
+
+
+def search(text: str | None, *columns: str) -> dict[str, str | None]:
+    """`mentions` with its value, in a form that is over twice as fast on a large table.
+
+    A pattern spares DuckDB making a lower-case copy of every row.
+    """
+    if not text or not text.isascii() or len(text) > _MAX_PATTERN:
+        return {mentions(*columns): text}
+    cases = ({c, c.upper(), _LOWERS_TO.get(c, c)} for c in text.lower())
+    pattern = "".join(f"[{''.join(sorted(map(_escaped, each)))}]" for each in cases)
+    return {f"regexp_matches(concat_ws(' ', {', '.join(columns)}), ?)": pattern}
+
+
+def _escaped(character: str) -> str:
+    return f"\\x{{{ord(character):x}}}"
 
 
 def during(snapshot: Snapshot, since: str | None, until: str | None) -> Where:

@@ -41,7 +41,7 @@ def search_logs(
         return page_item(by_id(snapshot, "logs", id), offset)
     where = during(snapshot, since, until).also(
         {
-            filters.mentions("body", "attributes"): text,
+            **filters.search(text, "body", "attributes"),
             "service = ?": known_service(snapshot, "logs", service),
             "list_contains(?, severity)": severity
             and list(_SEVERITIES[_SEVERITIES.index(severity) :]),

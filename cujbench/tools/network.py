@@ -146,13 +146,16 @@ def _pages(snapshot: Snapshot) -> list[Result]:
     from haralyzer import HarPage
 
     pages = (snapshot.har["log"].get("pages") or []) if snapshot.har else []
+    shown = [listed.get("id") for listed in pages[:_MAX_PAGES]]
     # haralyzer reads fields that real HARs leave out or set to null, so it gets a complete view.
     log = {
         "pages": [
             {"startedDateTime": ""} | compact(p) | {"pageTimings": _numbers(p.get("pageTimings"))}
             for p in pages
         ],
-        "entries": [_complete(entry) for entry in _entries(snapshot)],
+        "entries": [
+            _complete(entry) for entry in _entries(snapshot) if entry.get("pageref") in shown
+        ],
     }
     summaries = []
     for listed in log["pages"][:_MAX_PAGES]:

@@ -97,7 +97,7 @@ def get_frontend_spans(
                 snapshot, step
             ),
             "trace_id = lower(?)": trace_id,
-            mentions("name", "status_message", "attributes", "events"): text,
+            **filters.search(text, "name", "status_message", "attributes", "events"),
             "is_error": errors_only,
         }
     )

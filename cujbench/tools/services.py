@@ -7,9 +7,15 @@ from cujbench.tools.paging import Offset, absent, page
 from cujbench.tools.registry import Result, tool
 from cujbench.tools.traces import has_backend_spans
 
-_PEER = """coalesce(attributes->>'peer.service', attributes->>'messaging.destination.name',
-                    attributes->>'server.address', attributes->>'net.peer.name',
-                    attributes->>'db.system')"""
+# The attributes that may name whom a span calls, best first. As a list they take one parse.
+_PEER_KEYS = (
+    "peer.service",
+    "messaging.destination.name",
+    "server.address",
+    "net.peer.name",
+    "db.system",
+)
+_PEER_PATHS = [f'$."{key}"' for key in _PEER_KEYS]
 
 
 @tool("full")
@@ -62,16 +68,22 @@ def get_service_topology(
     where = Where().also({"? IN (caller, callee)": known_service(snapshot, "spans", service)})
     sql = f"""
         WITH answered AS (
-            SELECT p.id, p.service AS caller, c.service AS callee, c.ts,
+            SELECT p.rowid AS parent, p.service AS caller, c.service AS callee, c.ts,
                    if(p.kind = 'client', p.duration_ms, c.duration_ms) AS duration_ms,
                    c.is_error OR (p.kind = 'client' AND p.is_error) AS is_error
             FROM spans c JOIN spans p ON p.trace_id = c.trace_id AND p.span_id = c.parent_span_id
             WHERE p.service <> c.service OR (p.frontend AND NOT c.frontend)
+        ), unanswered AS MATERIALIZED (
+            -- Otherwise the filter on callee moves below the join, and parses every span twice.
+            SELECT service, attributes->>{_PEER_PATHS} AS peers, ts, duration_ms, is_error
+            FROM spans s ANTI JOIN answered ON s.rowid = parent
+            WHERE kind IN ('client', 'producer')
         ), calls AS (
-            FROM answered
+            SELECT * EXCLUDE (parent) FROM answered
             UNION ALL
-            SELECT id, service, {_PEER}, ts, duration_ms, is_error
-            FROM spans ANTI JOIN answered USING (id) WHERE kind IN ('client', 'producer')
+            SELECT service, list_filter(peers, lambda peer: peer NOTNULL)[1],
+                   ts, duration_ms, is_error
+            FROM unanswered
         )
         SELECT caller, callee, {_before_and_after(snapshot)}
         FROM calls WHERE callee IS NOT NULL AND {where.sql} GROUP BY caller, callee

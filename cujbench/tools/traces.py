@@ -42,7 +42,7 @@ def get_traces(
     where = during(snapshot, since, until).also(
         {
             "service = ?": known_service(snapshot, "spans", service),
-            filters.mentions("name", "status_message", "attributes", "events"): text,
+            **filters.search(text, "name", "status_message", "attributes", "events"),
             "is_error": errors_only,
             "duration_ms >= ?": min_duration_ms,
         }

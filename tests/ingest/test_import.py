@@ -50,6 +50,14 @@ def oversized_zip():
 
 
 SPANS = lines(export(span()), export(span(1, 2)))
+
+
+def broken_har(side, **fields):
+    document = har()
+    document["log"]["entries"][0][side] |= fields
+    return document
+
+
 BAD = {
     "cut.har": (lines(har())[:-40], "truncated"),
     "cut.jsonl": (SPANS[:-40], "truncated or not valid JSON .line 2"),
@@ -63,6 +71,9 @@ BAD = {
     "empty.har": ("", "empty"),
     "wide.har": ("{}".encode("utf-16"), "UTF-16"),
     "bare.har": ({"log": {"entries": [{}]}}, "lacks 'request'"),
+    "nourl.har": (broken_har("request", url=None), "url is not text"),
+    "posted.har": (broken_har("request", postData=["x"]), "postData is not an object"),
+    "answered.har": (broken_har("response", content={"text": {}}), "content is not an object"),
     "deep.json": ('{"a":' * 100_000, "nested too deeply"),
     "future.zip": (runner_trace(version=99), "format 99"),
     "huge.zip": (oversized_zip(), "limit of 2 GiB"),
@@ -76,6 +87,13 @@ def test_a_bad_file_is_refused_by_name_and_nothing_is_written(name, tmp_path):
     with pytest.raises(CujbenchError, match=f"{name}: .*{reason}"):
         import_files(paths, tmp_path / "new" / "out.cuj")
     assert set(tmp_path.iterdir()) == set(paths)
+
+
+def test_a_file_just_past_the_limit_is_refused_by_its_size(tmp_path):
+    with (tmp_path / "huge.jsonl").open("wb") as file:
+        file.truncate(2 * 2**30 + 1)
+    with pytest.raises(CujbenchError, match=r"huge\.jsonl: it unpacks past the limit"):
+        import_files([tmp_path / "huge.jsonl"], tmp_path / "out.cuj")
 
 
 def test_gzip_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
@@ -136,6 +154,15 @@ def test_requests_join_by_context_or_else_by_time_and_route(tmp_path):
     expected = [("b", "context"), ("1", "inferred"), ("2", "inferred"), *[(None, None)] * 4]
     assert joins_of(snapshot) == expected
     assert snapshot.manifest.taxonomy.route_owner("/api/orders") == "orders"
+
+
+def test_the_closest_span_wins_among_all_the_routes_that_fit_a_path(tmp_path):
+    requests = har(*(entry(n / 10, f"/api/items/{n}") for n in range(60)), entry(9, "/api/items/"))
+    routes = ("/api/items/{id}", "/api/<kind>/:id", "/api/items/{id}")
+    spans = [span(n / 10, trace=f"{n + 1:032x}", name=f"GET {routes[n % 3]}") for n in range(91)]
+    snapshot = imported(tmp_path, {"a.har": requests, "b.json": export(*spans)})
+    expected = [*(f"{n + 1:032x}" for n in range(60)), None]
+    assert column(snapshot, "SELECT trace_id FROM requests ORDER BY entry") == expected
 
 
 def test_a_clock_offset_moves_the_browser_onto_the_backends_clock(tmp_path):

@@ -1,11 +1,12 @@
 import math
 import random
+import zipfile
 from dataclasses import replace
 from datetime import timedelta, timezone
 
 import pytest
 
-from cujbench.snapshot import Evidence, Log, MetricPoint, freeze
+from cujbench.snapshot import Evidence, Log, MetricPoint, Span, freeze, open_snapshot
 from cujbench.snapshot.tables import TABLES
 from tests.incident import at, evidence
 
@@ -48,6 +49,33 @@ def test_values_that_json_or_utf8_cannot_hold_do_not_stop_a_freeze(frozen):
     assert snapshot.query("SELECT body, attributes FROM logs") == [
         {"body": "cut ?\x00!", "attributes": {"ratio": "NaN"}}
     ]
+
+
+def test_a_table_that_spills_gives_the_same_bytes_in_any_order(tmp_path, monkeypatch):
+    draw = random.Random(1)
+    spans = [
+        Span(
+            ts=at(n // 7),
+            trace_id="1",
+            span_id=f"{n:05}",
+            service="a",
+            name=draw.randbytes(400).hex(),
+            duration_ms=1,
+            frontend=n % 1000 == 0,
+        )
+        for n in range(9000)
+    ]
+    freeze(Evidence(alert="", spans=spans), tmp_path / "a.cuj")
+    draw.shuffle(spans)
+    for name, memory in (("b", {"operator_memory_limit": "2MB"}), ("c", {"memory_limit": "2MB"})):
+        monkeypatch.setattr("cujbench.snapshot.parquet.MEMORY", memory)
+        freeze(Evidence(alert="", spans=spans), tmp_path / f"{name}.cuj")
+    assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1
+    with zipfile.ZipFile(tmp_path / "a.cuj") as archive:
+        assert archive.getinfo("tables/spans.parquet").compress_type == zipfile.ZIP_STORED
+    with open_snapshot(tmp_path / "a.cuj") as snapshot:
+        ids = [row["id"] for row in snapshot.query("SELECT id FROM spans ORDER BY span_id")]
+    assert ids[8000:8002] == ["span:web_0009", "span:svc_07993"]
 
 
 def test_a_failed_freeze_leaves_the_old_file_and_nothing_else(tmp_path):

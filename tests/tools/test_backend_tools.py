@@ -1,4 +1,4 @@
-from cujbench.snapshot import Evidence, MetricPoint, Span
+from cujbench.snapshot import Evidence, Log, MetricPoint, Span
 from cujbench.tools import SUBMIT, Episode, profile_tools
 from tests.incident import TRACE, at
 
@@ -22,6 +22,24 @@ def test_a_service_is_found_by_alias_and_a_wrong_one_lists_the_choices(call):
     assert call("search_logs", service="ledger service", severity="warning")["total"] == 1
     assert "ledger, orders" in call("search_logs", service="nobody")["error"]
     assert call("search_logs", text="' OR 1=1 --")["total"] == 0
+
+
+def test_text_is_found_in_any_letter_case_and_is_never_a_pattern(frozen):
+    bodies = [
+        "A.c [x]\\",
+        "abc",
+        "\N{KELVIN SIGN}İT",
+        "ÉTÉ",
+        "\N{LATIN SMALL LETTER LONG S}o",
+        "q" * 300,
+    ]
+    logs = [Log(ts=at(n), service="a", body=body) for n, body in enumerate(bodies)]
+    call = Episode(frozen(Evidence(alert="", logs=logs)), "full").call
+    wanted = {"a.C": [0], "[X]\\": [0], "kit": [2], "été": [3], "so": [], "Q" * 300: [5]}
+    for text, found in wanted.items():
+        assert [log["body"] for log in call("search_logs", text=text)["logs"]] == [
+            bodies[n] for n in found
+        ]
 
 
 def test_a_request_leads_to_its_trace_and_down_to_one_span(call):

@@ -62,6 +62,21 @@ def test_the_overview_sums_up_each_page(call):
     ]
 
 
+def test_the_overview_reads_numbers_written_as_text_and_passes_over_nonsense(frozen):
+    recording = har(entry(0, "/", body="four"))
+    log = recording["har"]["log"]
+    log["pages"] = [
+        {"id": "a", "pageTimings": {"onLoad": "5", "onContentLoad": []}},
+        {"id": "b", "pageTimings": True},
+    ]
+    log["entries"][0] |= {"pageref": "a", "time": ["x"], "timings": True}
+    log["entries"][0]["response"]["bodySize"] = "40"
+    call = Episode(frozen(Evidence(alert="", **recording)), "browser").call
+    [summary] = call("get_network_requests")["pages"]
+    assert (summary["loaded_ms"], summary["bytes"]) == (5, 40)
+    assert "content_loaded_ms" not in summary
+
+
 def test_a_lost_body_does_not_look_like_an_empty_one(call):
     empty, lost = (call("get_network_requests", id=f"har:req_000{n}") for n in (3, 4))
     assert (empty["body_state"], empty["response_body"]) == ("empty", "")

@@ -15,7 +15,7 @@ from cujbench.ingest.masking.rules import MaskRules
 from cujbench.ingest.masking.scanner import Hit, Mode, Scanner
 from cujbench.ingest.masking.sieve import Sieve
 from cujbench.ingest.masking.vault import Vault
-from cujbench.ingest.spool import Spool
+from cujbench.ingest.spool import Edited, Spool
 from cujbench.snapshot import Evidence, Journey, Request, Step, StorageItem, Taxonomy
 from cujbench.snapshot.lines import EncodedRows
 from cujbench.snapshot.tables import TABLES, Json, Log, MetricPoint, Span
@@ -151,7 +151,7 @@ class Masker:
                 self._sieved[table, number] = array("Q", self._sieve.places(block))
             return [*self._sieved[table, number], *self._vault.places(block)]
 
-        return rows.edited(find, self._row)
+        return Edited(rows, find, self._row)
 
     def _row(self, row: Any) -> Any:
         columns, getter = _columns(type(row).__name__)

@@ -115,9 +115,12 @@ class Scanner:
 
     def text(self, text: str, mode: Mode) -> list[Hit]:
         hits: list[Hit] = []
-        if "=" in text or ":" in text or "%3" in text:
+        # The clues are in ASCII, and the patterns also take a few other letters for its own.
+        clued = not text.isascii() or self.may_hold_secret(text)
+        named = clued or "code" in text or "ticket" in text
+        if named and ("=" in text or ":" in text or "%3" in text):
             hits += self._pairs(text, mode)
-        if _FORM_HINT.search(text):
+        if clued and _FORM_HINT.search(text):
             hits += _by_form(text, mode)
         if "<" in text:
             hits += self._fields(text)

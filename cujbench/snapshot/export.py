@@ -42,7 +42,7 @@ def export_members(snapshot: Snapshot, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         partial = Path(scratch, "members")
         partial.mkdir()
-        (partial / MANIFEST).write_bytes(snapshot.manifest.to_bytes())
+        (partial / MANIFEST).write_bytes(snapshot.manifest_bytes)
         for member in snapshot.manifest.members:
             data = snapshot.read(member)
             try:

@@ -7,7 +7,14 @@ import zipfile
 
 import pytest
 
-from cujbench.snapshot import SnapshotError, archive, archives, find_snapshot, open_snapshot
+from cujbench.snapshot import (
+    SnapshotError,
+    archive,
+    archives,
+    find_snapshot,
+    open_snapshot,
+)
+from cujbench.snapshot.export import export_members
 
 
 def rewritten(source, target, changes):
@@ -152,6 +159,13 @@ def test_a_har_with_the_right_hash_and_the_wrong_content_is_named(tmp_path, inci
     path = resealed(incident_path, tmp_path / "odd.cuj", {"network.har": har})
     with pytest.raises(SnapshotError, match="is not a HAR"), open_snapshot(path) as snapshot:
         assert snapshot.har
+
+
+def test_an_unpacked_manifest_hashes_to_the_digest_whoever_wrote_it(tmp_path, incident_path):
+    with open_snapshot(resealed(incident_path, tmp_path / "theirs.cuj", {})) as snapshot:
+        export_members(snapshot, tmp_path / "out")
+    manifest = (tmp_path / "out/manifest.json").read_bytes()
+    assert hashlib.sha256(manifest).hexdigest() == snapshot.digest
 
 
 def test_a_corpus_finds_a_snapshot_by_id_whatever_its_file_is_called(tmp_path, incident):

@@ -9,12 +9,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from cujbench.ingest.telemetry import SEVERITIES, Severity
-from cujbench.ingest.times import parse_time
+from cujbench.ingest.times import ZONES, AmbiguousZone, parse_time
 from cujbench.snapshot.tables import Json, Log
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ISO_TIME = re.compile(
-    r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d([.,]\d+)?(Z| ?[+-]\d\d:?\d\d\b)?", re.IGNORECASE
+    r"\d{4}[-/]\d\d[-/]\d\d[Tt ]\d\d:\d\d:\d\d([.,]\d+)?"
+    rf"([Zz]| ?[+-]\d\d:?\d\d\b| ({'|'.join(ZONES)})\b)?"
 )
 _ACCESS_TIME = re.compile(r"\d\d/[A-Z][a-z]{2}/\d{4}:\d\d:\d\d:\d\d [+-]\d{4}")
 _WORDS = "|".join(SEVERITIES)
@@ -128,11 +129,15 @@ def _plain_line(line: str, service: str) -> Log:
 
 
 def _time_in(text: str) -> datetime | None:
-    with suppress(ValueError, OverflowError):
+    try:
         if found := _ACCESS_TIME.search(text):
             return datetime.strptime(found[0], "%d/%b/%Y:%H:%M:%S %z").astimezone(UTC)
         if found := _ISO_TIME.search(text.replace("\xa0", " ")):
             return parse_time(found[0])
+    except AmbiguousZone:
+        raise
+    except (ValueError, OverflowError):
+        pass
     return None
 
 

@@ -22,6 +22,17 @@ _SPELLINGS = (
     rf"{_WEEKDAY}{_MONTH} {_DAY},? {_YEAR}(?:,? {_CLOCK}{_ZONE})?",
     rf"{_WEEKDAY}{_MONTH} {_DAY} {_CLOCK} {_YEAR}{_ZONE}",
 )
+# Hours ahead of UTC. None is a name that several zones go by.
+ZONES: dict[str, int | None] = {
+    **{"WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "SAST": 2},
+    **{"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+    **{"HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
+    **dict.fromkeys(("AST", "BST", "CST", "IST")),
+}
+
+
+class AmbiguousZone(ValueError):
+    """A time whose zone's name could mean several offsets."""
 
 
 def from_micros(micros: int | float) -> datetime:
@@ -34,6 +45,13 @@ def parse_time(value: str | int | float) -> datetime:
     Raises ValueError for anything else, such as 01/02/2024, which could be either of two days.
     """
     text = str(value).strip().upper()
+    if (zone := text.rpartition(" "))[2] in ZONES:
+        if (hours := ZONES[zone[2]]) is None:
+            raise AmbiguousZone(
+                f"in {value!r}, {zone[2]} may be one of several zones: write an offset such as "
+                "+05:30 in its place"
+            )
+        text = f"{zone[0]} {hours:+03}:00"
     try:
         if len(text) > _LONGEST:
             raise ValueError

@@ -13,6 +13,7 @@ from cujbench.grading.labels import EvidenceGroup
 from cujbench.tools import SUBMIT, Call, encode
 
 _EVIDENCE_ID = re.compile(r"[a-z_]+:(?!//)\S.*")
+_NESTED = (dict, list)
 
 
 def shown_ids(calls: Iterable[Call]) -> frozenset[str]:
@@ -43,11 +44,13 @@ def _items(call: Call) -> Iterator[tuple[str, dict[str, Any]]]:
     pending: list[Any] = [call.result] if call.status == 200 and call.tool != SUBMIT else []
     while pending:
         node = pending.pop()
-        for value in node.values() if isinstance(node, dict) else node:
-            if isinstance(value, dict | list):
+        is_item = isinstance(node, dict)
+        for value in node.values() if is_item else node:
+            if isinstance(value, str):
+                if is_item and ":" in value and _EVIDENCE_ID.fullmatch(value):
+                    yield value, node
+            elif isinstance(value, _NESTED):
                 pending.append(value)
-            elif isinstance(node, dict) and _EVIDENCE_ID.fullmatch(str(value)):
-                yield value, node
 
 
 def _holds(item: dict[str, Any], group: EvidenceGroup) -> bool:

@@ -30,7 +30,6 @@ from cujbench.runs.loading import files_digest
 from cujbench.runs.pool import Pool, Update
 from cujbench.runs.secrets import Secrets, scrub
 from cujbench.runs.worker import Job, Stopped
-from cujbench.tools import EpisodeRecord, encode
 from cujbench.tools.agent import Agent
 
 # The source that decides what an episode shows and records, and what the two sides say.
@@ -199,7 +198,8 @@ def episode(token: str, topic: str, order: bytes, *problems: str | None) -> byte
     if session.closed.is_set() or worker.status not in _ALIVE:
         answer = Gone()  # The agent's files may have been removed under it.
     if isinstance(answer, Update):
-        answer = replace(answer, record=_without_secrets(answer.record, secrets))
+        # The run's writer does not know this machine's keys.
+        answer = replace(answer, record=secrets.mask(answer.record))
     return pickle.dumps(answer)
 
 
@@ -221,16 +221,3 @@ def _terminated(answer: Answer) -> bool:
     if isinstance(answer, Update):
         return answer.killed and bool(_TERMINATED.search(answer.record.detail))
     return isinstance(answer, Stopped) and bool(_TERMINATED.search(answer.reason))
-
-
-def _without_secrets(record: EpisodeRecord, secrets: Secrets) -> EpisodeRecord:
-    """The run's writer masks the same parts, but it does not know this machine's keys."""
-    data, remove = record.model_dump(), secrets.remove
-    data["detail"], data["agent_version"] = remove(data["detail"]), remove(data["agent_version"])
-    for part in ("reasoning", "evidence", "blocks") if data["diagnosis"] else ():
-        data["diagnosis"][part] = remove(data["diagnosis"][part])
-    for call in data["calls"]:
-        sent = {"tool": call["tool"], "arguments": call["arguments"]}
-        if encode(masked := remove(sent)) != encode(sent):
-            call.update(masked, result=remove(call["result"]))
-    return EpisodeRecord.model_validate(data)

@@ -94,7 +94,8 @@ def main(descriptor: int) -> None:
     while ends := socket.recv_fds(requests, 1, 2)[1]:
         for end in ends:
             os.set_inheritable(end, False)
-        channel, guard = map(Connection, ends)
+        channel: Connection = Connection(ends[0])
+        guard: Connection = Connection(ends[1])
         if not os.fork():
             requests.close()
             _then_exit(_guard, worker.serve, channel, guard)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from cujbench.tools import Call, Diagnosis, EpisodeRecord, encode
+
 MASK = "[redacted]"
 _SHORTEST = 8  # Shorter values, such as "none" or "1", would be found in ordinary text.
 
@@ -46,6 +48,20 @@ class Secrets:
         known = {value.strip() for value in values if len(value.strip()) >= _SHORTEST}
         self._values = sorted(known, key=lambda value: (-len(value), value))
 
+    def mask(self, record: EpisodeRecord) -> EpisodeRecord:
+        """Only what the agent wrote is masked: the evidence must stay as it was shown."""
+        diagnosis = record.diagnosis
+        if diagnosis:
+            written = diagnosis.model_dump(include={"reasoning", "evidence", "blocks"})
+            diagnosis = Diagnosis(**dict(diagnosis) | self.remove(written))
+        masked = {
+            "calls": tuple(map(self._call, record.calls)),
+            "diagnosis": diagnosis,
+            "detail": scrub(self.remove(record.detail)),
+            "agent_version": self.remove(record.agent_version),
+        }
+        return record.model_copy(update=masked)
+
     def remove(self, data: Any) -> Any:
         """JSON data with each known value masked, in keys too."""
         if isinstance(data, str):
@@ -57,3 +73,9 @@ class Secrets:
         if isinstance(data, list | tuple):
             return [self.remove(item) for item in data]
         return data
+
+    def _call(self, call: Call) -> Call:
+        sent = {"tool": call.tool, "arguments": call.arguments}
+        if encode(masked := self.remove(sent)) == encode(sent):
+            return call
+        return call.model_copy(update=masked | {"result": self.remove(call.result)})

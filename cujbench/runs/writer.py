@@ -78,11 +78,12 @@ class RunWriter:
         if record.agent_version and record.ending != "not_run":
             cell = self.with_version(cell, record.agent_version)
             self._write_cell(cell)
+        record = self._secrets.mask(record)
         episode = StoredEpisode(
             attempt=attempt, settings_digest=cell.settings_digest, record=record, **facts
         )
         with atomic(episode_file(self.path, cell, record.snapshot, attempt)) as partial:
-            partial.write_bytes(encode(self._without_secrets(episode)) + b"\n")
+            partial.write_bytes(encode(episode.model_dump()) + b"\n")
 
     def with_version(self, cell: Cell, reported: str) -> Cell:
         """Raises CujbenchError if the stored cell's agent has reported another version."""
@@ -100,20 +101,6 @@ class RunWriter:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _without_secrets(self, episode: StoredEpisode) -> dict[str, Any]:
-        """Only what the agent wrote is masked: the evidence must stay as it was shown."""
-        data = episode.model_dump()
-        record, remove = data["record"], self._secrets.remove
-        record["detail"] = scrub(remove(record["detail"]))
-        record["agent_version"] = remove(record["agent_version"])
-        for field in ("reasoning", "evidence", "blocks") if record["diagnosis"] else ():
-            record["diagnosis"][field] = remove(record["diagnosis"][field])
-        for call in record["calls"]:
-            sent = {"tool": call["tool"], "arguments": call["arguments"]}
-            if encode(masked := remove(sent)) != encode(sent):
-                call.update(masked, result=remove(call["result"]))
-        return data
 
     def merged(self, cell: Cell) -> Cell:
         """The cell as it would be stored. Raises CujbenchError if it differs from the run's."""

@@ -12,7 +12,7 @@ from cujbench.snapshot.tables import Table
 
 _MAX_ROW_BYTES = 64 * 2**20
 # Left to itself a sort takes the whole limit, and fails for want of room to spill.
-MEMORY = {"memory_limit": "900MB", "operator_memory_limit": "200MB"}
+MEMORY = {"memory_limit": "1100MB", "operator_memory_limit": "200MB"}
 
 
 def to_parquet(table: Table, rows: Iterable[Any], scratch: Path) -> tuple[bytes, list[datetime]]:

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cujbench.ingest.masking import MaskRules, mask
+from cujbench.ingest.masking.needles import Needles
 from cujbench.ingest.masking.sieve import Sieve
 from cujbench.ingest.spool import Spool
 from cujbench.snapshot import Evidence, Log, MetricPoint
@@ -121,6 +122,18 @@ def test_the_sieve_passes_every_row_that_the_scanner_would_change(rules, drawn):
     for row, line in zip(rows, block.splitlines(keepends=True), strict=True):
         if not any(True for _ in sieve.places(line)):
             assert list(mask(Evidence(alert="", logs=[row]), rules).logs) == [row]
+
+
+@given(st.lists(st.text("abc", min_size=1, max_size=40), min_size=1), st.data())
+def test_a_needle_is_found_at_any_offset_and_in_no_other_line(needles, data):
+    lines = [
+        b"." * data.draw(st.integers(0, 16)) + text.encode() + b"\n"
+        for needle in needles
+        for text in (needle, needle.upper())
+    ]
+    block = b"".join(lines)
+    places = Needles(map(str.encode, needles)).places(block)
+    assert {block.count(b"\n", 0, place) for place in places} == set(range(0, len(lines), 2))
 
 
 def test_a_pattern_to_mask_reaches_every_row():

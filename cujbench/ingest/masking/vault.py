@@ -8,18 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from urllib.parse import quote, quote_plus, unquote
 
-from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation, MatchKind
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
+from cujbench.ingest.masking.needles import Needles
 from cujbench.ingest.masking.rules import is_distinctive
 from cujbench.snapshot.lines import utf8
 
 JWT = re.compile(r"eyJ[\w-]{6,}\.eyJ[\w-]{2,}\.[\w-]*")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _SECRET_CLAIM = re.compile(r"sid|jti|nonce|.*(token|secret|key|password|session|hash).*", re.I)
-
-# A DFA searches fastest, but takes some hundred bytes for each byte of each pattern.
-_MAX_DFA_PATTERNS = 10_000
-_MIDDLE_BYTES = 16
 
 Encoding = Callable[[str], str]
 
@@ -63,7 +60,7 @@ class Vault:
         # A spelling to the secret that it spells, and to the placeholder spelled the same way.
         self._spellings: dict[str, tuple[str, str]] = {}
         self._search: AhoCorasick | None = None
-        self._search_json: BytesAhoCorasick | None = None
+        self._needles: Needles | None = None
 
     def __len__(self) -> int:
         return len(self._placeholders.keys() - self._kept)
@@ -111,14 +108,13 @@ class Vault:
             # The default, a DFA, takes quadratic time to build from a long secret.
             kind = Implementation.ContiguousNFA
             self._search = AhoCorasick(spellings, MatchKind.LeftmostLongest, implementation=kind)
-            middles = {_middle(spelling) for spelling in spellings}
-            kind = Implementation.DFA if len(middles) <= _MAX_DFA_PATTERNS else kind
-            self._search_json = BytesAhoCorasick(sorted(middles), implementation=kind)
+            self._needles = Needles(
+                utf8(json.dumps(spelling, ensure_ascii=False)[1:-1]) for spelling in spellings
+            )
 
     def places(self, lines: bytes) -> list[int]:
         """An offset within each of these JSON lines that may spell a distinctive secret."""
-        found = self._search_json.find_matches_as_indexes(lines) if self._search_json else ()
-        return [start for _, start, _ in found]
+        return self._needles.places(lines) if self._needles else []
 
     def is_in(self, text: str) -> bool:
         return bool(self._search and self._search.find_matches_as_indexes(text))
@@ -140,12 +136,6 @@ class Vault:
             ):
                 self._spellings.setdefault(encode(value), (value, encode(placeholder)))
         return self._placeholders[value]
-
-
-def _middle(spelling: str) -> bytes:
-    """Enough of a spelling, as JSON writes it, to tell it from other text."""
-    written = utf8(json.dumps(spelling, ensure_ascii=False)[1:-1])
-    return written[max(len(written) - _MIDDLE_BYTES, 0) // 2 :][:_MIDDLE_BYTES]
 
 
 def _decoded(spelling: str) -> tuple[str, Encoding]:

@@ -38,7 +38,10 @@ class Input:
     def open(self) -> IO[bytes]:
         with self.path.open("rb") as file:
             zipped = file.read(2) == b"\x1f\x8b"
-        return cast(IO[bytes], gzip.open(self.path) if zipped else self.path.open("rb"))
+        if zipped:
+            return cast(IO[bytes], gzip.open(self.path))
+        # A line of telemetry is a whole batch, often a megabyte.
+        return self.path.open("rb", buffering=2**20)
 
     def digest(self) -> str:
         """The SHA-256 of the unpacked content. Refuses a file that unpacks past the limit."""

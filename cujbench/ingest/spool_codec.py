@@ -30,7 +30,9 @@ class Codec(Generic[Row]):
         self._names = [field.name for field in fields(row) if field.name != "resource"]
         self._columns = [*self._names, "resource"]
         self._values = attrgetter(*self._names)
-        self._record: Any = msgspec.defstruct("Record", self._columns, gc=False)
+        # DuckDB reads a column that is left out as null.
+        optional = [(name, Any, None) for name in self._columns]
+        self._record: Any = msgspec.defstruct("Record", optional, omit_defaults=True, gc=False)
         self._times = [f.name for f in fields(row) if f.type in (datetime, datetime | None)]
         self._json = json.Encoder(order="deterministic").encode
         self._pack = msgpack.Encoder().encode

@@ -31,6 +31,8 @@ def to_parquet(table: Table, rows: Iterable[Any], scratch: Path) -> tuple[bytes,
 def _write(table: Table, lines: Path, parquet: Path, memory: dict[str, str]) -> list[datetime]:
     config: dict[str, Any] = {"threads": 1, "temp_directory": str(lines.with_name("spill"))}
     with duckdb.connect(config=config) as db:
+        # The lines are read once, and a cache of them would crowd out the sort.
+        db.execute("SET enable_external_file_cache = false")
         for setting, size in memory.items():
             db.execute(f"SET {setting} = '{size}'")
         # Windows with no order of their own number the rows as the sort gives them out.

@@ -80,9 +80,9 @@ def figures(scratch: Path, spans: int = SPANS, requests: int = REQUESTS) -> Iter
     yield Figure(
         f"Import {spans:,} spans of OTLP JSON, masking on",
         f"{ours.seconds:.1f} s",
-        f"{parsed.seconds:.1f} s (`json_format`, parsing only)",
-        f"{speed:.1f}x as fast",
-        "at least 3x",
+        f"{parsed.seconds:.1f} s, `json_format`, parsing only",
+        f"{speed:.1f} times as fast",
+        "at least 3",
         speed >= 3,
     )
     yield Figure(
@@ -117,9 +117,9 @@ def _growth(step: str, small: Trial, large: Trial) -> Iterator[Figure]:
         yield Figure(
             f"{work}, from {step}",
             f"{after:.2f} s",
-            f"{before:.2f} s (a tenth of the data)",
-            f"{after / before:.1f}x the time",
-            "at most 12x",
+            f"{before:.2f} s, a tenth of the data",
+            f"{after / before:.1f} times the time",
+            "at most 12",
             after / before <= 12,
         )
 

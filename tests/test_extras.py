@@ -17,6 +17,15 @@ def test_every_extra_but_dev_can_be_asked_for():
     assert project["optional-dependencies"].keys() - {"dev"} == EXTRAS.keys()
 
 
+def test_every_command_loads_without_any_extra():
+    absent = {name for _, modules in EXTRAS.values() for name in modules}
+    absent -= {"cryptography", "h11"}  # The server's libraries bring these too.
+    script = f"import sys; sys.modules |= dict.fromkeys({absent}); import cujbench.__main__"
+    assert "distdebug" in subprocess.check_output(
+        [sys.executable, "-c", script, "--help"], text=True
+    )
+
+
 def test_version():
     assert cujbench("--version").stdout == f"cujbench {version('cujbench')}\n"
 

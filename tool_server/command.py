@@ -22,6 +22,7 @@ from tool_server.server import serving
 _GRACE_SECONDS = 15  # After it submits, for the program to report its usage and exit.
 _TAIL_BYTES = 2000
 _URL = re.compile(r"\$(CUJBENCH_(?:EPISODE|MCP)_URL)\b|\$\{(CUJBENCH_(?:EPISODE|MCP)_URL)\}")
+_SCRIPT = re.compile(r"[\w./~][\w./-]{0,200}\.(py|[cm]?js|ts|sh|rb)")
 _SHELL_SYNTAX = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
 
 
@@ -106,6 +107,9 @@ def _words(command: str) -> list[str]:
     program = shutil.which(os.path.expanduser(words[0]))  # noqa: PTH111 (Path drops a "./")
     if not program:
         raise CujbenchError(f"--agent-command: {words[0]} is not a program on PATH or executable")
+    # Only the first argument: a later one may be a path elsewhere, as in a container.
+    if words[1:] and _SCRIPT.fullmatch(words[1]) and not Path(_absolute(words[1])).is_file():
+        raise CujbenchError(f"--agent-command: there is no file {words[1]}")
     return [str(Path(program).absolute()), *map(_absolute, words[1:])]
 
 

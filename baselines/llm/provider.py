@@ -56,7 +56,9 @@ def connect(settings: ModelSettings) -> Model:
             name = f"openai-chat:{bare if provider in ('openai', 'openai-chat') else name}"
         return infer_model(name, lambda _: OpenAIProvider(base_url=url))
     except (errors.UserError, ImportError) as error:
-        raise StopRun(f"cannot use {settings.name}: {error}") from None
+        key = re.search(r"Set the `(\w+)` environment variable", str(error))
+        reason = f"set {key[1]} in the environment" if key else error
+        raise StopRun(f"cannot use {settings.name}: {reason}") from None
 
 
 def _imported(name: str) -> Model:

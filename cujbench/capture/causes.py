@@ -7,7 +7,7 @@ from cujbench.capture.owners import ASSETS, request_owner
 from cujbench.capture.plan import edited_source, flag_service, read_flags, read_source
 from cujbench.capture.processes import affected
 from cujbench.capture.spec import Scenario
-from cujbench.capture.spec_faults import AppChange, EdgeRule, Fault
+from cujbench.capture.spec_faults import AppChange, EdgeRule, Fault, status_type
 from cujbench.errors import CujbenchError
 from cujbench.grading.labels import Answer, CausalBlock, Cause
 from cujbench.grading.patch_blocks import causal_blocks
@@ -101,11 +101,6 @@ def _component(
     else:
         owners = {request_owner(scenario, taxonomy, hit) for hit in hits}
     return _resolved(taxonomy, "component", owners.pop() if len(owners) == 1 else None)
-
-
-def status_type(status: int) -> str:
-    """The type of a fault that answers with this error status."""
-    return {401: "auth", 403: "auth", 429: "rate_limit"}.get(status, "availability")
 
 
 def _edge_types(rule: EdgeRule, hits: Sequence[Request]) -> list[str]:

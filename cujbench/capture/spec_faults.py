@@ -22,6 +22,11 @@ MECHANISMS = (
 AnyCase = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 
 
+def status_type(status: int) -> str:
+    """The type of a fault that answers with this error status."""
+    return {401: "auth", 403: "auth", 429: "rate_limit"}.get(status, "availability")
+
+
 class Spec(Model):
     """A part of a spec. A number may stand where text is meant, as in `PORT: 8080`."""
 

@@ -31,7 +31,9 @@ AgentCommand = Annotated[
 ]
 Timeout = Annotated[float, _episode("--timeout", "Seconds before it is stopped.", min=0.001)]
 CallBudget = Annotated[int, _episode("--budget", "Tool calls that it may make.", min=0)]
-BaseUrl = Annotated[str | None, _limit("--base-url", "An OpenAI-compatible server.", "base_url")]
+BaseUrl = Annotated[
+    str | None, _limit("--base-url", "A server of OpenAI's or Anthropic's API.", "base_url")
+]
 MaxTurns = Annotated[int | None, _limit("--max-turns", "Turns an episode.", "max_turns")]
 MaxCalls = Annotated[
     int | None, _limit("--max-calls-per-turn", "Tool calls a turn.", "max_calls_per_turn")
@@ -62,7 +64,8 @@ def contestants(
 ) -> list[Contestant]:
     """`options` are a command's parameters. Those of a model have ModelSettings' own names."""
     budget, timeout, command = options["budget"], options["timeout"], options["agent_command"]
-    limits = {k: v for k, v in options.items() if k in ModelSettings.model_fields and v is not None}
+    fields = ModelSettings.model_fields.keys() - {"name"}  # A command's `name` is its snapshot's.
+    limits = {k: v for k, v in options.items() if k in fields and v is not None}
     if options["base_url"] and not models:
         raise CujbenchError("--base-url needs --model, the name of a model that it serves")
     try:

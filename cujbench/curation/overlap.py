@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from cujbench.capture.causes import status_type
 from cujbench.capture.spec import ScenarioSpec
-from cujbench.capture.spec_faults import Fault
+from cujbench.capture.spec_faults import Fault, status_type
 from cujbench.curation.entry import Entry
 from cujbench.files import read_yaml
 from cujbench.grading.labels import Label

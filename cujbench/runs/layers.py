@@ -11,7 +11,8 @@ def layers_text(layers: Layers) -> str:
         "verification with review": layers.verification_with_review,
     }
     shares = ", ".join(f"{name} {s.agree} of {s.of}" for name, s in pairs.items() if s.of)
+    have = "has" if layers.review == 1 else "have"
     return (
-        f"Of {counted(layers.injection, 'label')}, {layers.review} have a review (model-labelled) "
-        f"and {layers.verification} a person's verification."
+        f"Of {counted(layers.injection, 'label')}, {layers.review} {have} a review "
+        f"(model-labelled) and {layers.verification} a person's verification."
     ) + (f" Agreement: {shares}." if shares else "")

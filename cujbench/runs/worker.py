@@ -9,12 +9,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
 from cujbench.errors import CujbenchError
 from cujbench.runs.loading import agent_version, load_agent
 from cujbench.snapshot import Snapshot, open_snapshot
-from cujbench.tools import PROFILES, Diagnosis, Ending, Episode, EpisodeRecord, Usage, tools_digest
-from cujbench.tools.agent import Agent, CostCapReached, ModelSettings, run_agent
+from cujbench.tools import (
+    PROFILES,
+    Call,
+    Diagnosis,
+    Ending,
+    Episode,
+    EpisodeRecord,
+    Usage,
+    tools_digest,
+)
+from cujbench.tools.agent import Agent, BudgetSpent, CostCapReached, ModelSettings, run_agent
 from cujbench.tools.record import Exchange
 
 CAP_REACHED = "the next request might pass the run's cost cap"
@@ -69,6 +79,11 @@ class _WatchedEpisode(Episode):
     def __init__(self, snapshot: Snapshot, job: Job, parent: Connection) -> None:
         super().__init__(snapshot, job.profile, job.budget)
         self._parent: Connection | None = parent
+
+    def invoke(self, tool: str, arguments: dict[str, Any]) -> Call:
+        if self._ended and self._ended[0] == "budget":
+            raise BudgetSpent(self._ended[1])  # Or a loop would spin until the time limit.
+        return super().invoke(tool, arguments)
 
     def _note(self, exchange: Exchange) -> Exchange:
         self._tell(Called(exchange, self.diagnosis))
@@ -132,7 +147,7 @@ def _run(job: Job, parent: Connection, agents: dict[str, Agent], snapshots: _Ope
     try:
         episode.finish(run_agent(agent, episode, job.model))
     except CujbenchError as error:
-        episode.finish(Stopped(str(error)))
+        episode.finish(Stopped(str(error) or "the agent stopped the run"))
 
 
 def _open(path: Path, snapshots: _Open) -> Snapshot:

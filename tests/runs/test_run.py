@@ -181,6 +181,7 @@ def test_a_worker_is_sent_no_label(cli):
         (["--model", "a:b"], "no agent takes a model"),
         (["--agent", agent("paying"), "--model", "m", "--max-turns", "0"], "max_turns"),
         (["--attempts", str(10**13)], "the limit is 1,000,000 a run"),
+        (["--agent-command", "sh agent.sh"], "there is no file agent.sh"),
         (["--profile", "wide"], "not a profile"),
         (["--split", "train"], "its splits are: dev, test"),
         (["--corpus", "corpus/labels"], "no snapshots"),
@@ -209,3 +210,16 @@ def test_diagnose_needs_no_label_and_prints_only_the_diagnosis(corpus):
 def test_diagnose_says_why_there_is_no_diagnosis(cli, corpus):
     with pytest.raises(CujbenchError, match=r"no diagnosis \(crashed: ValueError: no idea"):
         cli("diagnose", cases(corpus)[0].id, "--agent", agent("unruly"))
+
+
+def test_diagnose_takes_a_model(cli, corpus):
+    arguments = ("--agent", agent("paying"), "--model", "m", "--max-turns", "9", "--json")
+    assert cli("diagnose", cases(corpus)[3].id, *arguments)["component"] == "ledger"
+
+
+def test_an_agent_that_calls_for_ever_is_stopped_by_its_budget_and_not_by_the_clock(cli):
+    Path("loop.py").write_text("def run(e):\n    while True:\n        e.call('search_logs')\n")
+    [cell] = cli("run", "--agent", "loop.py:run", "--sample", "1", "--timeout", "60", *FULL)[
+        "cells"
+    ]
+    assert cell["endings"] == {"budget": 1}

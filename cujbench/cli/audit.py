@@ -1,5 +1,6 @@
 """`cujbench audit`"""
 
+import math
 from typing import Annotated
 
 import typer
@@ -69,7 +70,7 @@ def _rate(score: ShortcutScore) -> str:
     if score.interval is None or score.group not in (ALL, DEEP):
         return f"{score.rate:.0%}"
     low, high = score.interval
-    return f"{score.rate:.0%} ({100 * low:.0f}-{100 * high:.0f})"
+    return f"{score.rate:.0%} [{math.floor(100 * low)}, {math.ceil(100 * high)}]"
 
 
 def _print_checks(result: Audit) -> None:

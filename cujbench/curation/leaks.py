@@ -49,7 +49,7 @@ def words(snapshot: Snapshot, label: Label | None, calls: Sequence[Call]) -> Ite
     # A name of one word, such as "checkout", is bound to be in the evidence.
     names = [label.scenario or "", label.template] if label else []
     telltales = {*_MACHINERY, *(word.replace("-", " ") for word in _MACHINERY)}
-    telltales |= {name for name in names if re.search(r"\w[ _-]\w", name)}
+    telltales |= {name for name in names if re.search(r"\w[ _-]\w", name) and name != snapshot.id}
     results = ((f"a result of {c.tool}", json.dumps(c.result)) for c in calls if c.tool != SUBMIT)
     for place, text in (*decoded(snapshot), *results):
         joined = _joined(text)

@@ -44,6 +44,8 @@ def _controls(label: Label) -> Iterator[str]:
 def _reachable(snapshot: Snapshot, label: Label, profile: str, key: ProfileKey) -> Iterator[str]:
     if label.scenario and key.knowable and not label.healthy and not key.evidence:
         yield "the cause is said to be knowable, from no evidence"
+    if not (label.scenario or key.calls):
+        return  # `cujbench label` writes no calls, and has checked its ids itself.
     episode = Episode(snapshot, profile, budget=len(key.calls))
     calls = [episode.invoke(call.tool, call.arguments) for call in key.calls]
     for call in calls:

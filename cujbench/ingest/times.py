@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LONGEST = 100
 _SLASHED_DATE = re.compile(r"^(\d{4})/(\d\d)/(\d\d)")
+_EITHER = re.compile(r"\d\d?/\d\d?/")
 # As milliseconds, 20260301120000 would be in the year 2612.
 _COMPACT = re.compile(r"(20\d\d[01]\d[0-3]\d)([0-2]\d[0-5]\d(?:[0-5]\d)?)")
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
@@ -68,7 +69,8 @@ def parse_time(value: str | int | float) -> datetime:
             time = datetime.fromisoformat(_as_iso(" ".join(text.split())))
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        raise ValueError(f"{value!r} is not a time such as 2025-03-01T14:05:00Z") from None
+        why = ": with slashes, day and month could be either way round" * bool(_EITHER.match(text))
+        raise ValueError(f"{value!r} is not a time such as 2025-03-01T14:05:00Z{why}") from None
 
 
 def parse_offset(text: str) -> timedelta:

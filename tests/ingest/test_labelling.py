@@ -79,3 +79,11 @@ def test_a_wrong_row_is_refused_by_its_line(row, reason, corpus, tmp_path):
     text = f"snapshot,component,type,evidence\nmonday,web,,\n{row}\n"
     with pytest.raises(CujbenchError, match=f"line 3: .*{reason}"):
         labels_from(corpus, tmp_path / "labels.csv", text)
+
+
+def test_a_corpus_of_labelled_imports_passes_the_audit(tmp_path):
+    freeze(evidence(), tmp_path / "monday.cuj")
+    answer = ("--component", "ledger", "--evidence", "har:req_0005")
+    assert cujbench("label", tmp_path / "monday.cuj", *answer).returncode == 0
+    audited = cujbench("audit", "--corpus", tmp_path)
+    assert audited.returncode == 0, audited.stdout

@@ -25,7 +25,10 @@ def main() -> None:
     for name in names:
         print(f"Measuring {name}…", file=sys.stderr)
         with tempfile.TemporaryDirectory() as scratch:
-            results += import_module(f"benchmarks.{name}").figures(Path(scratch))
+            for result in import_module(f"benchmarks.{name}").figures(Path(scratch)):
+                results.append(result)
+                if isinstance(result, Figure):
+                    print(f"  {result.work}: {result.ratio or result.ours}", file=sys.stderr)
     figures = [result for result in results if isinstance(result, Figure)]
     rows = [(*astuple(figure)[:-1], "yes" if figure.met else "**no**") for figure in figures]
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}."

@@ -29,7 +29,6 @@ class Recorder:
         self._connection = connection
         self._settings = dict(settings or {})
         self._labels = {name: scenario.label for name, scenario in read_corpus(corpus).items()}
-        self._free: dict[tuple[str, str], int] = {}  # No attempt before this one is free.
         self._writer = RunWriter(out, corpus, shared=True)
 
     def check(
@@ -84,8 +83,6 @@ class Recorder:
 
     def _next_attempt(self, cell: Cell, snapshot: str) -> int:
         run = Run(self._writer.path)
-        attempts = count(self._free.get((cell.id, snapshot), 1))
-        free = next(n for n in attempts if not episode_file(run.path, cell, snapshot, n).exists())
-        self._free[cell.id, snapshot] = free
+        free = next(n for n in count(1) if not episode_file(run.path, cell, snapshot, n).exists())
         retry = free > 1 and run.episode(cell, snapshot, free - 1).record.ending == "not_run"
         return free - 1 if retry else free

@@ -15,19 +15,20 @@ from benchmarks.workload import SIX_TOOLS
 
 SNAPSHOTS = 20
 ATTEMPTS = 10
-ROUNDS = 3
+ROUNDS = 5
 _FLAT = 1.25
 
 
 def figures(scratch: Path) -> Iterator[Figure]:
     rounds = [(_inspect(scratch), _react(scratch, ATTEMPTS)) for _ in range(ROUNDS)]
     theirs, ours = (median(list(costs)) for costs in zip(*rounds, strict=True))
+    pairs = sorted(inspect.seconds / react.seconds for inspect, react in rounds)
     episodes, speed = SNAPSHOTS * ATTEMPTS, theirs.seconds / ours.seconds
     yield Figure(
         f"{episodes} episodes of `react`, scripted, saved and graded",
         f"{ours.seconds:.1f} s",
         f"{theirs.seconds:.1f} s, Inspect AI's mock model",
-        f"{speed:.1f} times as fast",
+        f"{speed:.1f} times as fast ({pairs[0]:.1f} to {pairs[-1]:.1f} in single rounds)",
         "at least 5",
         speed >= 5,
     )

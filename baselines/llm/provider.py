@@ -94,6 +94,7 @@ class Provider:
         self._waited = 0.0
         self._answered = False
         self._can_force = True
+        self._offered: tuple[object, list[ToolDefinition]] = None, []
 
     async def ask(self, conversation: Conversation, force: bool) -> ModelResponse:
         """The model's reply. With `force`, it must call a tool, where the provider allows."""
@@ -131,7 +132,9 @@ class Provider:
             tool_choice="required" if force else "auto",
             cache=self._cache,
         )
-        tools = ModelRequestParameters(function_tools=list(map(_definition, conversation.tools)))
+        if conversation.tools is not self._offered[0]:
+            self._offered = conversation.tools, list(map(_definition, conversation.tools))
+        tools = ModelRequestParameters(function_tools=self._offered[1])
         async with asyncio.timeout(left):
             return await model_request(
                 self._model,

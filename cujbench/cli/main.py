@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from cujbench.errors import CujbenchError
-from cujbench.startup import long_lived
+from cujbench.startup import long_lived, start_nursery_early
 
 # Each module has a `command`: a function, or a Typer of subcommands.
 COMMANDS = {
@@ -35,6 +35,7 @@ COMMANDS = {
     "mcp": "mcp",
     "distdebug": "distdebug",
 }
+_WITHOUT_WORKERS = {"--help", "--dry-run", "--scheduler"}
 
 
 def _print_version(asked: bool) -> None:
@@ -71,6 +72,8 @@ def main() -> None:
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     needed = asked if asked or sys.argv[1:] == ["--version"] else list(COMMANDS)
     try:
+        if asked in (["run"], ["diagnose"]) and _WITHOUT_WORKERS.isdisjoint(sys.argv):
+            start_nursery_early()
         with long_lived():
             app = build(needed)
         app(prog_name="cujbench")

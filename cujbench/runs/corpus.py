@@ -9,7 +9,8 @@ from cujbench.errors import CujbenchError
 from cujbench.grading.labels import Cause, Label, read_labels
 from cujbench.grading.scores import FIELDS
 from cujbench.model import Model
-from cujbench.snapshot import Taxonomy, archives, default_corpus, open_snapshot
+from cujbench.snapshot import Taxonomy, default_corpus, open_snapshot
+from cujbench.snapshot.corpus import archive_paths
 
 A = TypeVar("A", bound=Model)
 
@@ -26,16 +27,18 @@ class Scenario:
 def read_corpus(corpus: Path | None = None) -> dict[str, Scenario]:
     """By id, in order. Raises CujbenchError for a label that belongs to other evidence."""
     corpus = corpus or default_corpus()
-    paths, labels = archives(corpus), read_labels(corpus)
-    scenarios = {}
-    for name, path in paths.items():
+    paths, labels = archive_paths(corpus), read_labels(corpus)
+    scenarios: dict[str, Scenario] = {}
+    for path in paths:
         with open_snapshot(path) as snapshot:
+            if (name := snapshot.id) in scenarios:
+                continue
             taxonomy, label = snapshot.manifest.taxonomy, labels.get(name)
             if label is not None:
                 check_label(label, snapshot.digest)
                 label = _resolved_label(label, taxonomy)
             scenarios[name] = Scenario(name, path.absolute(), snapshot.digest, taxonomy, label)
-    return scenarios
+    return dict(sorted(scenarios.items()))
 
 
 def labelled(scenarios: Iterable[Scenario], split: str | None = None) -> list[Scenario]:

@@ -16,7 +16,7 @@ from cujbench.runs.writer import RunWriter
 from cujbench.tools import EpisodeRecord
 
 _OUTAGES_IN_A_ROW = 5
-_LOOK_AHEAD = 4  # For each job. The order must stay near the plan's, or a stopped run is no sample.
+_LOOK_AHEAD = 8  # For each job. The order must stay near the plan's, or a stopped run is no sample.
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
+from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -83,8 +84,14 @@ def _load(spec: str) -> tuple[ModuleType, Agent]:
     return module, agent
 
 
+@cache
+def installed_agents() -> dict[str, str]:
+    """Each short name, and the `module:function` that it stands for."""
+    return {entry.name.lower(): entry.value for entry in entry_points(group=ENTRY_POINTS)}
+
+
 def _installed(name: str) -> str:
-    targets = {entry.name.lower(): entry.value for entry in entry_points(group=ENTRY_POINTS)}
+    targets = installed_agents()
     if name.lower() not in targets:
         raise CujbenchError(
             f"there is no agent {name!r}; choose from {', '.join(sorted(targets))}, "

@@ -8,7 +8,6 @@ import os
 import pickle
 import signal
 import socket
-import subprocess
 import sys
 import threading
 import traceback
@@ -18,9 +17,9 @@ from importlib import import_module
 from multiprocessing.connection import Connection, Pipe
 from typing import NoReturn
 
-from cujbench.startup import long_lived
+from cujbench.startup import long_lived, nursery_process
 
-_MAIN = f"import sys; from {__name__} import main; main(int(sys.argv[1]))"
+_DYING_SECONDS = 10
 
 
 class Worker:
@@ -29,6 +28,11 @@ class Worker:
     def __init__(self, channel: Connection, guard: Connection) -> None:
         self.channel = channel
         self._guard = guard
+
+    @property
+    def descriptors(self) -> tuple[int, int]:
+        """The first can be read when the worker has sent something, the second when it exited."""
+        return self.channel.fileno(), self._guard.fileno()
 
     def has_exited(self, patience: float = 0) -> bool:
         return self._guard.poll(patience)
@@ -39,7 +43,8 @@ class Worker:
             with suppress(OSError):
                 self._guard.send(None)
             with suppress(EOFError, OSError):
-                return int(self._guard.recv())
+                if self._guard.poll(_DYING_SECONDS):
+                    return int(self._guard.recv())
         return None
 
 
@@ -47,18 +52,9 @@ class Nursery:
     """`imports` are modules that every worker will need. They must start no thread."""
 
     def __init__(self, imports: Iterable[str] = ()) -> None:
-        self._requests, theirs = socket.socketpair()
-        with theirs:
-            # What an agent prints goes to stderr, for stdout holds the report.
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-c", _MAIN, str(theirs.fileno())],
-                stdin=subprocess.PIPE,
-                stdout=2,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
+        self._process, self._requests = nursery_process()
         assert self._process.stdin
-        with self._process.stdin as settings:
+        with suppress(BrokenPipeError), self._process.stdin as settings:
             pickle.dump((sys.path, list(imports)), settings)
 
     @property
@@ -80,11 +76,13 @@ class Nursery:
 
 
 def main(descriptor: int) -> None:
-    sys.path[:], imports = pickle.load(sys.stdin.buffer)
     with long_lived():
         from cujbench.runs import worker
 
         worker.prepare()
+        if not (settings := sys.stdin.buffer.read()):
+            return
+        sys.path[:], imports = pickle.loads(settings)
         # macOS's own frameworks, which such modules may load, cannot be used after a fork.
         for name in imports if sys.platform == "linux" else ():
             with suppress(Exception):  # The agent meets the error again, and it is reported then.

@@ -1,11 +1,11 @@
 """Worker processes that can be replaced, so that a crash or a hang costs only its own episode."""
 
+import select
 import signal
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Generic, Protocol, Self, TypeVar
 
@@ -89,12 +89,16 @@ class Pool(Generic[T]):
     def updates(self) -> Iterator[Update[T]]:
         """Wait up to a second for news. Raises CujbenchError when no episode can succeed."""
         patience = min([1.0, *(running.time_left for running in self._busy.values())])
-        ready = wait([worker.channel for worker in self._busy], max(patience, 0))
+        watched = select.poll()
+        for descriptor in (d for worker in self._busy for d in worker.descriptors):
+            watched.register(descriptor, select.POLLIN)
+        ready = dict(watched.poll(1000 * max(patience, 0)))
         for worker, running in list(self._busy.items()):
             update = None
-            if worker.channel in ready:
+            spoke, exited = (descriptor in ready for descriptor in worker.descriptors)
+            if spoke:
                 update = self._receive(worker)
-            elif worker.has_exited() and not worker.channel.poll():
+            elif exited and not worker.channel.poll():
                 update = self._lose(worker, "crashed")
             if update:
                 yield update

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from cujbench.errors import CujbenchError
-from cujbench.runs.loading import agent_version, load_agent
-from cujbench.snapshot import Snapshot, open_snapshot
+from cujbench.runs.loading import agent_version, installed_agents, load_agent
+from cujbench.snapshot import Manifest, Snapshot, open_snapshot
 from cujbench.tools import (
     PROFILES,
     Call,
@@ -116,6 +116,9 @@ class _WatchedEpisode(Episode):
 def prepare() -> None:
     """Do once, before workers are forked, what each of them would do for its first episode."""
     tools_digest(PROFILES[-1])
+    installed_agents()
+    for model in (Manifest, Call, Diagnosis, Usage, EpisodeRecord):
+        model.model_rebuild()
 
 
 def serve(parent: Connection) -> None:

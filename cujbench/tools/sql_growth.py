@@ -12,7 +12,8 @@ from typing import Any
 Node = dict[str, Any]
 
 _MAX_GROWTH = 64
-_NO_LARGER = re.compile(
+# Compiled on first use, since every `cujbench call` imports this module.
+_NO_LARGER = (
     r"[-+*/%]|//|\*\*|->>|abs|ceil|floor|round|trunc|sqrt|pow|power|exp|ln|log\d*|sign|is(finite|nan)"
     r"|if|ifnull|nullif|greatest|least|count(_star|_if)?|sum|avg|mean|min|max|arg_(min|max)|any_value"
     r"|first|last|median|mode|stddev\w*|var\w+|corr|quantile\w*|approx_\w+|bool_(and|or)"
@@ -39,7 +40,8 @@ def _growth(node: Node) -> float:
     if node.get("class") == "CAST":
         name = str(node["type_expr"].get("type_name")).upper()
         return 1 if _SCALAR_TYPES.fullmatch(name) else 2 if name in _TEXT_TYPES else math.inf
-    if "function_name" not in node or _NO_LARGER.fullmatch(name := node["function_name"].lower()):
+    name = node.get("function_name", "").lower()
+    if not name or re.fullmatch(_NO_LARGER, name):
         return 1
     arguments = [argument["expression"] for argument in node["arguments"]]
     if name in _SUM_OF_ARGUMENTS:

@@ -10,9 +10,9 @@ from baselines import prompt
 from baselines.llm.conversation import Conversation, Note
 from baselines.llm.provider import Provider, connect
 from baselines.llm.spending import Meter
-from cujbench.tools import SUBMIT, Episode
+from cujbench.tools import SUBMIT, Episode, encode
 from cujbench.tools.agent import BudgetSpent, ModelSettings
-from cujbench.tools.content import split_image
+from cujbench.tools.content import split_encoded
 
 
 async def converse(
@@ -54,7 +54,8 @@ async def converse(
                 elif (arguments := _arguments(call)) is None:
                     conversation.tell(Note(prompt.NOT_JSON, shown))
                 else:
-                    text, image = split_image(episode.call(call.tool_name, **arguments))
+                    exchange = episode.exchange(call.tool_name, encode(arguments))
+                    text, image = split_encoded(exchange.result)
                     if episode.ended:
                         return
                     calls_left -= call.tool_name != SUBMIT

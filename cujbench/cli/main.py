@@ -71,6 +71,9 @@ def build(names: list[str]) -> typer.Typer:
 def main() -> None:
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     needed = asked if asked or sys.argv[1:] == ["--version"] else list(COMMANDS)
+    if asked == ["call"]:
+        # It runs no user's code, and pydantic would read every installed package's metadata.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     try:
         if asked in (["run"], ["diagnose"]) and _WITHOUT_WORKERS.isdisjoint(sys.argv):
             start_nursery_early()

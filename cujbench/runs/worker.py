@@ -7,6 +7,7 @@ import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -117,6 +118,7 @@ def prepare() -> None:
     """Do once, before workers are forked, what each of them would do for its first episode."""
     tools_digest(PROFILES[-1])
     installed_agents()
+    import_module("haralyzer")
     for model in (Manifest, Call, Diagnosis, Usage, EpisodeRecord):
         model.model_rebuild()
 

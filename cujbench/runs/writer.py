@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic_core import PydanticSerializationError, to_json
+
 from cujbench.errors import CujbenchError
 from cujbench.files import atomic, write_text
 from cujbench.grading.labels import Label, write_label
@@ -83,7 +85,7 @@ class RunWriter:
             attempt=attempt, settings_digest=cell.settings_digest, record=record, **facts
         )
         with atomic(episode_file(self.path, cell, record.snapshot, attempt)) as partial:
-            partial.write_bytes(encode(episode.model_dump()) + b"\n")
+            partial.write_bytes(_to_json(episode) + b"\n")
 
     def with_version(self, cell: Cell, reported: str) -> Cell:
         """Raises CujbenchError if the stored cell's agent has reported another version."""
@@ -133,6 +135,14 @@ class RunWriter:
         if self._shared or cell.id not in self._cells:
             self._cells[cell.id] = Run(self.path).stored(cell)
         return self._cells[cell.id]
+
+
+def _to_json(episode: StoredEpisode) -> bytes:
+    """Pydantic is five times as fast, but refuses half a surrogate pair and very deep nesting."""
+    try:
+        return to_json(episode)
+    except PydanticSerializationError:
+        return encode(episode.model_dump())
 
 
 def _changes(stored: Cell, new: Cell) -> list[str]:

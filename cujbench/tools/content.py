@@ -1,5 +1,6 @@
 """A result as a model takes it: text, and an image apart."""
 
+import json
 from typing import NamedTuple
 
 from cujbench.tools.paging import encode
@@ -17,3 +18,8 @@ def split_image(result: Result) -> tuple[str, Image | None]:
         return encode(result).decode(), None
     rest = {key: value for key, value in result.items() if key != "image"}
     return encode(rest).decode(), Image(result["image"], result["mime_type"])
+
+
+def split_encoded(result: bytes) -> tuple[str, Image | None]:
+    """`split_image` of a result's bytes, which are parsed only if they may hold an image."""
+    return split_image(json.loads(result)) if b'"image":' in result else (result.decode(), None)

@@ -223,3 +223,9 @@ def test_an_agent_that_calls_for_ever_is_stopped_by_its_budget_and_not_by_the_cl
         "cells"
     ]
     assert cell["endings"] == {"budget": 1}
+
+
+def test_a_crash_whose_message_is_not_valid_text_is_saved(cli):
+    Path("odd.py").write_text("def run(episode):\n    raise ValueError('half ' + chr(0xD83D))\n")
+    cli("run", "--agent", "odd.py:run", "--sample", "1", *FULL)
+    assert b"ValueError: half ?" in b"".join(stored().values())

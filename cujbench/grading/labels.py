@@ -25,12 +25,16 @@ HEALTHY = Answer(component=NONE, layer=NONE, type=NONE)
 
 
 class CausalBlock(Model):
-    """Source lines that caused the failure: from 1, and `end_line` itself is left out."""
+    """Source lines that caused the failure: from 1, and `end_line` itself is left out.
+
+    Where the fault is missing code, `places` may have the ranges in which it could as well stand.
+    """
 
     file: str
     start_line: int
     end_line: int
     function: str = ""
+    places: tuple[tuple[int, int], ...] = added(())
 
 
 class ReferenceCall(Model):
@@ -108,6 +112,23 @@ class ControlRun(Model):
     faults: tuple[int, ...]
     steps_passed: int
     symptom: bool
+
+
+class Release(Model):
+    """The two releases between which a real bug was fixed: versions of a package, or commits.
+
+    A fix that was given as a diff has neither. Of the `hunks` that differ, `searched` were tried
+    in `runs` runs of the journey, and `needed` make it pass.
+    """
+
+    package: str | None = None
+    buggy: str | None = None
+    fixed: str | None = None
+    licence: str | None = None
+    hunks: int = 0
+    searched: int = 0
+    needed: int = 0
+    runs: int = 0
 
 
 class Injection(Model):
@@ -272,6 +293,7 @@ class Label(Model):
     snapshot: str
     digest: str
     incident: bool = added(False)
+    release: Release | None = added(None)
     scenario: str | None = None
     app: str | None = None
     family: str | None = None
@@ -288,9 +310,9 @@ class Label(Model):
 
     @model_validator(mode="before")
     @classmethod
-    def _format_of_an_incident(cls, fields: Any) -> Any:
-        is_incident = isinstance(fields, dict) and fields.get("incident")
-        return fields | {"format": NEWEST_LABEL_FORMAT} if is_incident else fields
+    def _format_of_a_newer_kind(cls, fields: Any) -> Any:
+        newer = isinstance(fields, dict) and (fields.get("incident") or fields.get("release"))
+        return fields | {"format": NEWEST_LABEL_FORMAT} if newer else fields
 
     @model_validator(mode="after")
     def _causes_fit_the_task(self) -> Self:

@@ -5,6 +5,7 @@ import io
 import json
 import sys
 import tempfile
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -164,6 +165,28 @@ def add_form(home: Any, admin: Any) -> None:
         objects("wagtailforms.FormSubmission").create(page=form, form_data=answers)
 
 
+def add_volunteering(home: Any, admin: Any) -> None:
+    for name in ["Orchard crew", "Kitchen crew"]:
+        objects("garden.Team").create(name=name)
+    section = add_page(home, "IndexPage", "Volunteering", admin)
+    details = [{"type": "text", "value": "Two hours on Saturday mornings."}]
+    add_page(section, "JobPage", "Fruit picker", admin, details=json.dumps(details))
+    welcome = add_page(
+        section,
+        "ArticlePage",
+        "Your first day",
+        admin,
+        body="<p>Wear boots, and ask for the kettle.</p>",
+        go_live_at=timezone.now() - timedelta(days=30),
+    )
+    objects("wagtailredirects.Redirect").create(
+        old_path="/volunteering/welcome",
+        site=home.get_site(),
+        redirect_page=welcome,
+        automatically_created=True,
+    )
+
+
 def main() -> None:
     django.setup()
     create_tables()
@@ -176,6 +199,7 @@ def main() -> None:
     add_advice(home, admin)
     add_news(home, admin, editor)
     add_form(home, admin)
+    add_volunteering(home, admin)
 
 
 if __name__ == "__main__":

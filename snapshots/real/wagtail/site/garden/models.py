@@ -2,7 +2,10 @@
 
 # ruff: noqa: RUF012
 
+import uuid
+
 from django.db import models
+from django.http import HttpRequest
 from modelcluster.fields import ParentalKey
 from wagtail import blocks
 from wagtail.admin.panels import FieldPanel, InlinePanel
@@ -11,6 +14,7 @@ from wagtail.fields import RichTextField, StreamField
 from wagtail.images.blocks import ImageChooserBlock
 from wagtail.models import Page
 from wagtail.search import index
+from wagtail.snippets.blocks import SnippetChooserBlock
 
 
 class Notice(models.Model):
@@ -38,6 +42,16 @@ class Plot(models.Model):
     code = models.CharField(max_length=20, primary_key=True)
     name = models.CharField(max_length=100)
     square_metres = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Team(models.Model):
+    """A group of volunteers."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.CharField(max_length=100)
 
     def __str__(self) -> str:
         return self.name
@@ -84,6 +98,25 @@ class GuidePage(Page):
     )
 
     content_panels = [*Page.content_panels, FieldPanel("body")]
+
+
+class JobPage(Page):
+    """A call for volunteers. Its address is short, to be printed on posters."""
+
+    details = StreamField(
+        [("text", blocks.CharBlock()), ("team", SnippetChooserBlock(Team))],
+        blank=True,
+        use_json_field=True,
+    )
+    handout = models.ForeignKey(
+        "wagtaildocs.Document", null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
+    )
+
+    content_panels = [*Page.content_panels, FieldPanel("details"), FieldPanel("handout")]
+
+    def get_url_parts(self, request: HttpRequest | None = None) -> tuple[int, str, str] | None:
+        parts = super().get_url_parts(request)
+        return (parts[0], parts[1], f"/jobs/{self.pk}/") if parts else None
 
 
 class FormField(AbstractFormField):

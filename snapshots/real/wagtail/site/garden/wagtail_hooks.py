@@ -8,7 +8,7 @@ from wagtail.admin.menu import MenuItem, SubmenuMenuItem
 from wagtail.snippets.models import register_snippet
 from wagtail.snippets.views.snippets import SnippetViewSet
 
-from garden.models import Notice, Plot, Supplier
+from garden.models import Notice, Plot, Supplier, Team
 
 
 class SupplierViewSet(SnippetViewSet):
@@ -22,6 +22,7 @@ class PlotViewSet(SnippetViewSet):
 
 
 register_snippet(Notice)
+register_snippet(Team)
 register_snippet(Supplier, viewset=SupplierViewSet)
 register_snippet(Plot, viewset=PlotViewSet)
 

@@ -3,10 +3,12 @@
 from django.conf import settings
 from django.urls import include, path
 from django.views.static import serve
+from garden.views import job
 
 urlpatterns = [
     path("admin/", include("wagtail.admin.urls")),
     path("documents/", include("wagtail.documents.urls")),
     path("media/<path:path>", serve, {"document_root": settings.MEDIA_ROOT}),
+    path("jobs/<int:pk>/", job),
     path("", include("wagtail.urls")),
 ]

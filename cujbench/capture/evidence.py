@@ -21,6 +21,8 @@ _ANSWER_KEYS = {
     (".yaml", ".yml"): (rb"(?m)^\W*app\W*:", rb"(?m)^\W*journey\W*:"),
     (".json",): (rb'"injection":', rb'"causes":'),
 }
+# What may state a release's version, or hold a fix.
+_RELEASE_FILES = ("/*.dist-info/", "*.diff", "*.patch")
 
 
 def evidence_of(scenario: Scenario, plan: Plan, observed: Observation, say: Progress) -> Evidence:
@@ -56,6 +58,7 @@ def evidence_of(scenario: Scenario, plan: Plan, observed: Observation, say: Prog
     )
     folders = {scenario.folder: "/srv", observed.root: "/srv"}
     folders |= {source: "/srv/app" for source in (scenario.source, observed.source) if source}
+    folders |= {python: "/usr/local" for python in [scenario.installed.environment] if python}
     return relocated(evidence, folders)
 
 
@@ -64,14 +67,29 @@ def program_logs(program: Program) -> Iterator[Log]:
     return logs_from(Line(text, program.name, ts=time) for time, text in program.output)
 
 
-def _source(scenario: Scenario, plan: Plan) -> dict[str, bytes]:
-    if (root := scenario.source) is None:
+def frozen_source(scenario: Scenario) -> dict[str, bytes]:
+    """The files of the source that a snapshot keeps, before any patch."""
+    root, own, app = scenario.source, scenario.own_source, scenario.app
+    if root is None or own is None:
         return {}
+    unwanted = (*app.exclude, *(_RELEASE_FILES if scenario.releases else ()))
+    files = collect_source(root, app.include, unwanted)
+    if root != own:
+        # A release lies outside the repository, and so beyond the reach of its .gitignore.
+        tracked = collect_source(own)
+        files = {n: data for n, data in files.items() if n in tracked or not (own / n).is_file()}
+    return {
+        name: data
+        for name, data in files.items()
+        if own / name not in scenario.files and not _holds_an_answer(name, data)
+    }
+
+
+def _source(scenario: Scenario, plan: Plan) -> dict[str, bytes]:
     edited = edited_source(scenario, plan.all)
     return {
         name: edited[name].encode() if name in edited else data
-        for name, data in collect_source(root).items()
-        if root / name not in scenario.files and not _holds_an_answer(name, data)
+        for name, data in frozen_source(scenario).items()
     }
 
 

@@ -20,13 +20,15 @@ from cujbench.capture.labels.label import label_of, unsupported
 from cujbench.capture.outcome import check_expectation, check_outcome
 from cujbench.capture.plan import Plan, draw_plan
 from cujbench.capture.refused import forget_refused, keep_refused
+from cujbench.capture.releases.fix import find_fix
+from cujbench.capture.releases.install import Pair, check_releases, installed
 from cujbench.capture.spec import Scenario, load_scenario
 from cujbench.capture.stage import Observation, Progress, run_scenario
 from cujbench.corpus.folders import archive_file, remove_snapshot, taxonomy_file
 from cujbench.corpus.labels import read_labels, write_label
 from cujbench.errors import CujbenchError
 from cujbench.files import atomic, read_yaml
-from cujbench.grading.labels import Label
+from cujbench.grading.labels import ControlRun, Label
 from cujbench.masking import Masker, MaskRules
 from cujbench.snapshot import Taxonomy, freeze, open_snapshot
 
@@ -78,6 +80,7 @@ def prepare(paths: Sequence[Path], corpus: Path) -> list[Prepared]:
                 raise CujbenchError("another scenario has the same name, and would be replaced")
             plan = draw_plan(scenario)
             check_expectation(scenario)
+            check_releases(scenario)
             for fault in scenario.causes:
                 check_declared(scenario, fault)
         except CujbenchError as error:
@@ -108,8 +111,9 @@ async def _capture(prepared: Prepared, options: Options, say: Progress) -> Path:
         options = replace(options, masking=None)
     folder = options.refused and options.refused / (scenario.name.lstrip(".") or "_")
     try:
-        observed = await run_scenario(scenario, prepared.plan, say)
-        path = await _admit(prepared, observed, options, say)
+        async with installed(scenario, say) as pair:
+            observed = await run_scenario(pair.buggy, prepared.plan, say)
+            path = await _admit(prepared, pair, observed, options, say)
     except CujbenchError as error:
         if folder and keep_refused(folder, error, observed, options.masking):
             raise CujbenchError(f"{error}\n  What the run showed is kept in {folder}") from None
@@ -120,12 +124,13 @@ async def _capture(prepared: Prepared, options: Options, say: Progress) -> Path:
 
 
 async def _admit(
-    prepared: Prepared, observed: Observation, options: Options, say: Progress
+    prepared: Prepared, pair: Pair, observed: Observation, options: Options, say: Progress
 ) -> Path:
-    scenario, plan = prepared.scenario, prepared.plan
+    scenario, plan = pair.buggy, prepared.plan
     check_outcome(scenario, observed)
     for problem in observed.problems:
         say(problem)
+    fix = await find_fix(pair, say) if scenario.releases else None
     with tempfile.TemporaryDirectory() as scratch:
         archive = Path(scratch, "snapshot.cuj")
         evidence = evidence_of(scenario, plan, observed, say)
@@ -135,18 +140,22 @@ async def _admit(
             say(f"masked {masker.count} secrets (screenshots are not masked)")
         freeze(evidence, archive)
         with open_snapshot(archive) as snapshot:
-            label = label_of(scenario, snapshot, observed, plan.all)
+            label = label_of(scenario, snapshot, observed, plan.all, fix.causes if fix else ())
         if profiles := " or ".join(unsupported(scenario, label)):
             lack = f"no evidence of the cause can be reached under {profiles}"
             if options.needs_evidence or any(fault.knowable_from for fault in scenario.causes):
                 raise CujbenchError(f"refused: {lack}. Give the fault `evidence`")
             say(f"{lack}, so the label calls it unknowable there. Give the fault `evidence`")
-        if scenario.causes and not options.control:
-            say("no control run has proved the label, so `cujbench audit` will reject it")
-        if options.control:
+        controls: tuple[ControlRun, ...] = ()
+        if fix:
+            controls = (fix.control,)
+        elif options.control:
             controls = await prove(scenario, plan, say)
-            injection = label.injection.model_copy(update={"controls": controls})
-            label = label.model_copy(update={"injection": injection})
+        elif scenario.causes:
+            say("no control run has proved the label, so `cujbench audit` will reject it")
+        injection = label.injection.model_copy(update={"controls": controls})
+        proved = {"injection": injection, "release": fix and fix.release}
+        label = Label.model_validate(dict(label) | proved)
         # A signal takes effect only at an await: here, and never halfway through the pair.
         await asyncio.sleep(0.01)
         return publish(archive, label, options.corpus, prepared.earlier)

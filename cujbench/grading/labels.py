@@ -117,15 +117,14 @@ class ControlRun(Model):
 class Release(Model):
     """The two releases between which a real bug was fixed: versions of a package, or commits.
 
-    A fix that was given as a diff has neither. Of the `hunks` that differ, `searched` were tried
-    in `runs` runs of the journey, and `needed` make it pass.
+    A fix that was given as a diff has neither. Of the `searched` hunks by which they differ,
+    `needed` make the journey pass, and it took `runs` runs to find that out.
     """
 
     package: str | None = None
     buggy: str | None = None
     fixed: str | None = None
     licence: str | None = None
-    hunks: int = 0
     searched: int = 0
     needed: int = 0
     runs: int = 0

@@ -1,7 +1,7 @@
 """An app's source for a snapshot, without what its authors would not commit."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -21,23 +21,40 @@ _NEVER = (
 _Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
 
 
-def collect_source(folder: Path) -> dict[str, bytes]:
+def collect_source(
+    folder: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()
+) -> dict[str, bytes]:
     """The text files below the folder, by relative POSIX path.
 
-    Left out: `.env` and key files, what git ignores, links, and files over 1 MiB.
+    Left out: `.env` and key files, what git ignores, links, and files over 1 MiB. So is what
+    `exclude` matches and, if it is given, what `include` does not. Both are as in a .gitignore.
     """
     if not folder.is_dir():
         raise CujbenchError(f"the source {folder} is not a folder")
     root = folder.resolve()
     files, size = {}, 0
+    wanted, unwanted = source_patterns(include or ["*"]), source_patterns(exclude)
     for path in _walk(root, _inherited(root), GitIgnoreSpec.from_lines(_NEVER)):
+        name = member_name(path, root)
+        if unwanted.match_file(name) or not wanted.match_file(name):
+            continue
         if path.stat().st_size <= MAX_FILE_BYTES and b"\0" not in (data := path.read_bytes()):
-            files[member_name(path, root)] = data
+            files[name] = data
             size += len(data)
         if size > MAX_SOURCE_BYTES:
             limit = MAX_SOURCE_BYTES // 2**20
             raise CujbenchError(f"the source {folder} is past the limit of {limit} MiB")
+    if include and not files:
+        raise CujbenchError(f"no file of the source is left by including {', '.join(include)}")
     return files
+
+
+def source_patterns(globs: Sequence[str]) -> GitIgnoreSpec:
+    """Patterns as in a .gitignore. A shell's leading `./` and Windows's `\\` are understood too."""
+    lines = [re.sub(r"^(!?)\./", r"\1/", glob.replace("\\", "/")) for glob in globs]
+    if bad := [line for line in lines if not _is_pattern(line)]:
+        raise CujbenchError(f"{bad[0]!r} is not a valid pattern of files")
+    return GitIgnoreSpec.from_lines(lines)
 
 
 def member_name(path: Path, root: Path) -> str:

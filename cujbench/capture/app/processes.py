@@ -86,12 +86,20 @@ class Processes:
         env = self._environment(traffic.env, variables)
         return Program("the traffic command", command, self._scenario.folder, env)
 
+    async def seed(self) -> None:
+        app, source, variables = self._scenario.app, self._workspace.source, self._variables("")
+        assert source is not None
+        command = [self._workspace.expand(word, variables) for word in app.seed]
+        env = self._environment(_DEFAULTS | app.env, variables)
+        await Program("the seed command", command, source, env).finish()
+
     def _launch(self, name: str, command: Sequence[str]) -> Program:
         app, source = self._scenario.app, self._workspace.source
         assert source is not None
         process, variables = app.processes[name], self._variables(name)
         telemetry = {"OTEL_SERVICE_NAME": name, "OTEL_EXPORTER_OTLP_ENDPOINT": self._otlp_url}
-        env = self._environment(_DEFAULTS | telemetry | app.env | process.env, variables)
+        own = app.env | process.env | self._scenario.spec.env
+        env = self._environment(_DEFAULTS | telemetry | own, variables)
         words = [self._workspace.expand(word, variables) for word in command]
         self.programs.append(Program(name, words, source / process.folder, env))
         return self.programs[-1]
@@ -104,16 +112,16 @@ class Processes:
         env = {name: value for name, value in os.environ.items() if not name.startswith("OTEL_")}
         for name in ("no_proxy", "NO_PROXY"):
             env[name] = ",".join(filter(None, [env.get(name), "127.0.0.1,localhost"]))
+        installed = self._scenario.installed
+        if installed.environment:
+            folders = (installed.environment / "bin", installed.scripts, env.get("PATH"))
+            env["PATH"] = os.pathsep.join(map(str, filter(None, folders)))
+            env["PYTHONPATH"] = str(self._workspace.source)
         return env | {name: self._workspace.expand(text, variables) for name, text in own.items()}
 
     async def _build(self, name: str) -> None:
         if command := self._scenario.app.processes[name].build:
-            build = self._launch(name, command)
-            while build.status is None:
-                await asyncio.sleep(0.05)
-            if build.status:
-                raise build.failure(f"failed to build (exit status {build.status})")
-            build.kill()
+            await self._launch(name, command).finish("failed to build")
 
     def _ready_url(self, name: str) -> str:
         url = self._workspace.expand(self._scenario.app.processes[name].ready or "")

@@ -70,6 +70,17 @@ class Program:
         last = "".join(f"\n  {line}" for _, line in self.output[-12:])
         return ProgramFailed(f"{self.name} {what}{last}", self)
 
+    async def finish(self, failed: str = "failed") -> str:
+        """Wait for it to end, and return what it printed. Raises unless its status is 0."""
+        try:
+            while self.status is None:
+                await asyncio.sleep(0.02)
+            if self.status:
+                raise self.failure(f"{failed} (exit status {self.status})")
+        finally:
+            self.kill()
+        return "\n".join(line for _, line in self.output)
+
     async def stop(self) -> None:
         """Ask it to stop, and give it time to flush its telemetry."""
         if self._killed:

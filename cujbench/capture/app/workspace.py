@@ -12,15 +12,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from cujbench.capture.app.copies import copy_source
 from cujbench.capture.plan import apply_edit, parse_flags, set_flag
-from cujbench.capture.spec import PORT_VARIABLE, Scenario
+from cujbench.capture.spec import Scenario
 from cujbench.capture.spec.faults import Edit, FlagChange
+from cujbench.capture.spec.journeys import PORT_VARIABLE
 from cujbench.errors import CujbenchError
 from cujbench.files import atomic
 
 _VARIABLE = re.compile(r"\$(\$?)\{([^}]*)\}")
-_NOT_COPIED = (".git", "__pycache__")
-_LINKED = ("node_modules", ".venv", "venv")
 
 
 def with_ports(scenario: Scenario) -> Scenario:
@@ -49,7 +49,11 @@ class Workspace:
         with ExitStack() as undo:
             scratch = tempfile.TemporaryDirectory(prefix="app-", ignore_cleanup_errors=True)
             self.root = Path(undo.enter_context(scratch)).resolve()
-            (self.root / "data").mkdir()
+            self.data = self.root / "data"
+            if seeded := self._scenario.installed.data:
+                shutil.copytree(seeded, self.data)
+            else:
+                self.data.mkdir()
             if self._scenario.app.processes:
                 self._copy()
             self._undo = undo.pop_all()
@@ -60,10 +64,11 @@ class Workspace:
 
     def expand(self, text: str, extra: Mapping[str, str] | None = None) -> str:
         """The text with its `${variables}` filled in. `$${` stands for `${`."""
+        environment = self._scenario.installed.environment
         values = {
-            "python": sys.executable,
+            "python": str(environment / "bin" / "python") if environment else sys.executable,
             "app": str(self._scenario.folder),
-            "data": str(self.root / "data"),
+            "data": str(self.data),
             "seed": str(self._scenario.seed),
             **({"flags": str(self.flags)} if self.flags else {}),
             **(extra or {}),
@@ -96,28 +101,20 @@ class Workspace:
         return variants
 
     def _copy(self) -> None:
-        original = self.source
-        assert original is not None
+        own = self._scenario.own_source
+        assert own is not None and self.source is not None
         # A build may treat a folder by its name, so the copy has the original's.
-        copy = self.root / "cujbench-copy" / original.name
-        if not original.is_dir():
-            raise CujbenchError(f"the app's source {original} is not a folder")
-        linked: list[Path] = []
-
-        def left_out(folder: str, names: list[str]) -> list[str]:
-            linked.extend(Path(folder, name) for name in names if name in _LINKED)
-            inner = [name for name in names if Path(folder, name) == self.root]
-            return [*_NOT_COPIED, *_LINKED, *inner]
-
-        try:
-            shutil.copytree(original, copy, ignore=left_out, ignore_dangling_symlinks=True)
-        except shutil.Error as error:
-            raise CujbenchError(f"cannot copy the app's source: {error.args[0][0][2]}") from None
-        for path in linked:
-            (copy / path.relative_to(original)).symlink_to(path)
+        copy = self.root / "cujbench-copy" / own.name
+        copy_source(self.source, copy, without=self.root)
+        for name, data in self._scenario.installed.changed.items():
+            if data is None:
+                (copy / name).unlink()
+            else:
+                (copy / name).parent.mkdir(parents=True, exist_ok=True)
+                (copy / name).write_bytes(data)
         self.source = copy
-        if self.flags and self.flags.is_relative_to(original):
-            self.flags = copy / self.flags.relative_to(original)
+        if self.flags and self.flags.is_relative_to(own):
+            self.flags = copy / self.flags.relative_to(own)
         elif self.flags and "${flags}" in self._scenario.app.model_dump_json():
             self.flags = Path(shutil.copyfile(self.flags, self.root / self.flags.name))
 

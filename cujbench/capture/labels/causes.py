@@ -29,7 +29,7 @@ def family_of(scenario: Scenario) -> str:
     return fault.kind
 
 
-def layer_of(scenario: Scenario, fault: Fault) -> str:
+def layer_of(scenario: Scenario, fault: Fault, found: Sequence[CausalBlock] = ()) -> str:
     if fault.layer:
         return _resolved(scenario.taxonomy, "layer", fault.layer)
     if fault.edge:
@@ -37,9 +37,9 @@ def layer_of(scenario: Scenario, fault: Fault) -> str:
     if fault.resource:
         return "infrastructure"
     globs = scenario.app.frontend
-    sides = {any(fnmatchcase(edit.file, glob) for glob in globs) for edit in fault.patch}
+    sides = {any(fnmatchcase(file, glob) for glob in globs) for file in _files(fault, found)}
     if len(sides) > 1:
-        raise CujbenchError("a patch to both the frontend and the backend must declare its `layer`")
+        raise CujbenchError("a fault in both the frontend and the backend must declare its `layer`")
     return "frontend" if True in sides else "backend"
 
 
@@ -53,8 +53,8 @@ def check_declared(scenario: Scenario, fault: Fault) -> None:
     unowned = fault.flag and not flag_service(read_flags(scenario), fault.flag.name)
     if unowned and not (fault.component or fault.resource):
         raise CujbenchError("a flag without `metadata.service` needs its `component` declared")
-    if scenario.taxonomy.components and (fault.component or not fault.edge):
-        _component(scenario, scenario.taxonomy, fault, [])
+    if scenario.taxonomy.components and (fault.component or not (fault.edge or fault.release)):
+        _component(scenario, scenario.taxonomy, fault, [], ())
 
 
 def cause_of(
@@ -63,25 +63,37 @@ def cause_of(
     fault: Fault,
     hits: Sequence[Request],
     changes: Sequence[AppChange],
+    found: Sequence[CausalBlock] = (),
 ) -> Cause:
-    """`hits` are the requests that an edge rule hit; `changes` are all that the capture made."""
+    """`hits` are the requests that an edge rule hit, and `changes` all that the capture made.
+
+    `found` are the lines of a release that experiment has shown to be at fault.
+    """
     derived = _edge_types(fault.edge, hits) if fault.edge and not fault.type else []
     answer = {
-        "component": _component(scenario, taxonomy, fault, hits),
-        "layer": layer_of(scenario, fault),
+        "component": _component(scenario, taxonomy, fault, hits, found),
+        "layer": layer_of(scenario, fault, found),
         "type": _resolved(taxonomy, "type", fault.type or next(iter(derived), None)),
     }
     alternatives = [
         Answer(**{f: _resolved(taxonomy, f, getattr(other, f) or answer[f]) for f in _FIELDS})
         for other in (*fault.alternatives, *(Answer(type=name) for name in derived[1:]))
     ]
-    blocks = _blocks(scenario, fault, changes)
+    blocks = tuple(found) or _blocks(scenario, fault, changes)
     accepted = tuple(dict.fromkeys(alternatives))
     return Cause.model_validate({**answer, "alternatives": accepted, "blocks": blocks})
 
 
+def _files(fault: Fault, found: Sequence[CausalBlock]) -> list[str]:
+    return [edit.file for edit in fault.patch] + [block.file for block in found]
+
+
 def _component(
-    scenario: Scenario, taxonomy: Taxonomy, fault: Fault, hits: Sequence[Request]
+    scenario: Scenario,
+    taxonomy: Taxonomy,
+    fault: Fault,
+    hits: Sequence[Request],
+    found: Sequence[CausalBlock],
 ) -> str:
     owners: set[str | None]
     if fault.component:
@@ -92,11 +104,10 @@ def _component(
             raise CujbenchError(f"no component of the taxonomy has the resource {fault.resource}")
     elif fault.flag:
         owners = {flag_service(read_flags(scenario), fault.flag.name)}
-    elif fault.patch:
-        files = [edit.file for edit in fault.patch]
+    elif files := _files(fault, found):
         owners = set(map(taxonomy.code_owner, files))
         if owners == {None}:
-            in_browser = layer_of(scenario, fault) == "frontend"
+            in_browser = layer_of(scenario, fault, found) == "frontend"
             page = taxonomy.resolve("component", FRONTEND) if in_browser else None
             owners = {page} if page else set(affected(scenario, files))
     else:

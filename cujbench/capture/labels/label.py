@@ -11,6 +11,7 @@ from cujbench.capture.stage import Observation
 from cujbench.grading.code_categories import snapshot_categories
 from cujbench.grading.labels import (
     HEALTHY,
+    CausalBlock,
     Cause,
     Injection,
     Label,
@@ -41,9 +42,16 @@ _BY_LAYER = {
 
 
 def label_of(
-    scenario: Scenario, snapshot: Snapshot, observed: Observation, changes: Sequence[AppChange]
+    scenario: Scenario,
+    snapshot: Snapshot,
+    observed: Observation,
+    changes: Sequence[AppChange],
+    found: Sequence[Sequence[CausalBlock]] = (),
 ) -> Label:
-    """Raises CujbenchError if the snapshot lacks evidence that the scenario promises."""
+    """Raises CujbenchError if the snapshot lacks evidence that the scenario promises.
+
+    `found` has the causal lines of a release, once for each way in which it can be fixed.
+    """
     requests = [Request(**row) for row in snapshot.query(_REQUESTS)]
     causes: list[Cause] = []
     facts: list[Fact] = []
@@ -53,11 +61,12 @@ def label_of(
             continue
         struck = observed.rules[number].hits if fault.edge else []
         hits = [row for row, sent in zip(requests, observed.entries, strict=True) if sent in struck]
-        cause = cause_of(scenario, snapshot.manifest.taxonomy, fault, hits, changes)
-        # A file that the snapshot leaves out, such as .env, has no blocks to be found.
-        frozen = tuple(block for block in cause.blocks if block.file in snapshot.files(SOURCE))
-        causes.append(cause := cause.model_copy(update={"blocks": frozen}))
-        facts += facts_of(snapshot, fault, hits, cause.blocks)
+        for blocks in found or [()]:
+            cause = cause_of(scenario, snapshot.manifest.taxonomy, fault, hits, changes, blocks)
+            # A file that the snapshot leaves out, such as .env, has no blocks to be found.
+            frozen = tuple(block for block in cause.blocks if block.file in snapshot.files(SOURCE))
+            causes.append(cause := cause.model_copy(update={"blocks": frozen}))
+            facts += facts_of(snapshot, fault, hits, cause.blocks)
         near = cause.layer in ("frontend", "edge")
         hops.append((0 if near else 1) if fault.hops is None else fault.hops)
         timings.add(fault.timing or _timing(fault, hits, observed.recording.last.step))
@@ -107,6 +116,8 @@ def _narrowest(scenario: Scenario, causes: Sequence[Cause]) -> int:
 
 def _knowable_from(fault: Fault, cause: Cause) -> str:
     """A whole but wrong or late answer looks the same from the edge as from the service."""
+    if fault.release:
+        return "code"
     rule = fault.edge
     unanswered = rule and (rule.error or rule.block or rule.drop or rule.body == "truncated")
     return "browser" if unanswered or cause.layer == "frontend" else "full"

@@ -1,9 +1,8 @@
 """A scenario: an app, a journey, faults and the outcome that they must have."""
 
 import random
-import re
 import zlib
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,15 +10,15 @@ from typing import Any
 
 from pydantic import ValidationError, model_validator
 
-from cujbench.capture.spec.app import TELEMETRY, App, Origin, origin_of
-from cujbench.capture.spec.faults import Fault, Noise, Spec
-from cujbench.capture.spec.uploads import with_uploads
+from cujbench.capture.spec.app import TELEMETRY, App, Environment, Origin
+from cujbench.capture.spec.faults import Fault, Noise, Releases, Spec
+from cujbench.capture.spec.journeys import read_journey
 from cujbench.errors import CujbenchError, explain
 from cujbench.files import read_yaml
+from cujbench.model import added
 from cujbench.snapshot import Journey, Taxonomy
 
 REFERENCE_APPS = Path(__file__).parents[2] / "apps"
-PORT_VARIABLE = re.compile(r"(?<!\$)\$\{(port:[^}]*)\}")
 
 
 class Expectation(Spec):
@@ -52,10 +51,28 @@ class ScenarioSpec(Spec):
     seed: int | None = None
     faults: tuple[Fault, ...] = ()
     expect: Expectation = Expectation()
+    env: Environment = added({})
+
+    @model_validator(mode="after")
+    def _a_release_is_the_whole_fault(self) -> "ScenarioSpec":
+        if any(fault.release and (fault.decoy or len(self.faults) > 1) for fault in self.faults):
+            raise ValueError("a release must be its scenario's only fault, and no decoy")
+        return self
 
 
-class _JourneyFile(Spec, extra="allow"):
-    """A journey before it has taken the app's URL."""
+@dataclass(frozen=True, kw_only=True)
+class Installed:
+    """What an app runs from, in place of its own folder, our Python and an empty `${data}`.
+
+    `scripts` are those of a package that lies in `source`. `changed` has the files that a run
+    replaces in its copy of the source, with None for one that it removes.
+    """
+
+    source: Path | None = None
+    environment: Path | None = None
+    scripts: Path | None = None
+    data: Path | None = None
+    changed: Mapping[str, bytes | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -76,13 +93,23 @@ class Scenario:
     noise: Noise
     files: tuple[Path, ...]
     ports: dict[str, int] = field(default_factory=dict)
+    installed: Installed = field(default_factory=Installed)
 
     @property
     def causes(self) -> tuple[Fault, ...]:
         return tuple(fault for fault in self.spec.faults if not fault.decoy)
 
-    @cached_property
+    @property
+    def releases(self) -> Releases | None:
+        return next((fault.release for fault in self.spec.faults), None)
+
+    @property
     def source(self) -> Path | None:
+        return self.installed.source or self.own_source
+
+    @cached_property
+    def own_source(self) -> Path | None:
+        """The folder that the app's description names."""
         return (self.folder / self.app.source).resolve() if self.app.source else None
 
     @property
@@ -110,7 +137,13 @@ def _scenario(path: Path) -> Scenario:
         taxonomy = read_yaml(folder / taxonomy, Taxonomy)
     if isinstance(noise, str):
         noise = read_yaml(folder / noise, Noise)
-    journey, journey_file = _journey(spec.journey, app, [here, folder / "journeys"], path)
+    if releases := next((fault.release for fault in spec.faults), None):
+        if not app.processes:
+            raise CujbenchError(f"{path}: a release needs an app with `processes`, to start it")
+        # The release runs as it was published: nothing is deployed, so nothing hides a deploy.
+        noise = None
+        named += [(here / releases.diff).resolve()] if releases.diff else []
+    journey, journey_files = read_journey(spec.journey, app, [here, folder / "journeys"], path)
     # The page's ids end up in the snapshot, and must differ from one scenario to the next.
     page_seed = journey.seed or random.Random(f"{seed} page").getrandbits(31)
     unrecorded = (*journey.unrecorded, *_telemetry_urls(app))
@@ -124,7 +157,7 @@ def _scenario(path: Path) -> Scenario:
         journey=journey,
         taxonomy=taxonomy or Taxonomy(),
         noise=noise or Noise(),
-        files=(path.resolve(), app_file, journey_file.resolve(), *named),
+        files=(path.resolve(), app_file, *journey_files, *named),
     )
 
 
@@ -156,31 +189,3 @@ def _app(given: str | dict[str, Any], here: Path, scenario: Path) -> tuple[App, 
         return app, scenario.resolve()
     except ValidationError as error:
         raise CujbenchError(f"{scenario}: app: {explain(error)}") from None
-
-
-def _journey(
-    given: str | dict[str, Any], app: App, folders: list[Path], where: Path
-) -> tuple[Journey, Path]:
-    if isinstance(given, str):
-        files = [folder / f"{given}{end}" for folder in folders for end in ("", ".yaml", ".yml")]
-        found = [file for file in files if file.is_file() and file != where.resolve()]
-        if not found:
-            raise CujbenchError(
-                f"{where}: there is no journey {given!r} beside it or in the app's journeys folder"
-            )
-        where = found[0]
-        given = read_yaml(where, _JourneyFile).model_dump()
-    try:
-        home = {"url": app.url} if app.url else {}
-        journey = Journey.model_validate(home | with_uploads(given, where))
-    except ValidationError as error:
-        raise CujbenchError(f"{where}: journey: {explain(error)}") from None
-    if journey.traced or any(step.call for step in journey.steps):
-        raise CujbenchError(f"{where}: journey: only an imported trace has `traced` and `call`")
-    with suppress(ValueError):
-        if "${" not in origin_of(PORT_VARIABLE.sub("1", journey.url)):
-            return journey, where
-    raise CujbenchError(
-        f"{where}: journey: url: {journey.url!r} needs a host, and as its port a number up to "
-        "65535 or ${port:NAME}"
-    )

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
-from cujbench.capture.spec.faults import AnyCase, Noise, Spec
+from cujbench.capture.spec.faults import AnyCase, Listed, Noise, Spec
 from cujbench.snapshot import Taxonomy
 
 TELEMETRY = "telemetry"
@@ -106,13 +106,19 @@ class App(Spec):
     """Paths are relative to the file that describes the app.
 
     With no `processes` the app is already running, and its flags and source are changed in place.
-    `frontend` has globs of the source that runs in the browser.
+    `frontend` has globs of the source that runs in the browser, and `include` and `exclude` choose
+    the source that is frozen. `requirements` are installed by pip, and `seed` fills `${data}`.
     """
 
     name: str | None = None
     url: str | None = None
     source: _Path | None = None
     frontend: tuple[str, ...] = ()
+    include: Listed = ()
+    exclude: Listed = ()
+    requirements: Listed = ()
+    constraints: _Path | None = None
+    seed: Command = ()
     taxonomy: _Path | Taxonomy | None = None
     flags: _Path | None = None
     noise: _Path | Noise | None = None
@@ -132,4 +138,6 @@ class App(Spec):
     def _processes_have_a_folder(self) -> Self:
         if self.processes and self.source is None:
             raise ValueError("an app with processes needs `source`, the folder that they run in")
+        if (self.requirements or self.seed) and not self.processes:
+            raise ValueError("`requirements` and `seed` are for an app with processes")
         return self

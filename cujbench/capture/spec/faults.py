@@ -1,12 +1,13 @@
-"""What a scenario does to an app: edge rules, flag changes and patches, guilty or innocent."""
+"""What a scenario does to an app: edge rules, flags, patches and releases, guilty or not."""
 
 import posixpath
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from cujbench.grading.labels import Answer
-from cujbench.model import Model
+from cujbench.model import Model, added
 
 MECHANISMS = (
     "error",
@@ -20,6 +21,9 @@ MECHANISMS = (
     "drop",
 )
 AnyCase = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
+Listed = Annotated[
+    tuple[str, ...], BeforeValidator(lambda one: one if isinstance(one, list | tuple) else [one])
+]
 
 
 def status_type(status: int) -> str:
@@ -140,21 +144,57 @@ class Selector(Spec):
         AnyCase,
     ]
     where: str = "true"
-    contains: Annotated[
-        tuple[str, ...],
-        BeforeValidator(lambda one: one if isinstance(one, list | tuple) else [one]),
-    ] = ()
+    contains: Listed = ()
     note: str = ""
 
 
+class Releases(Spec):
+    """A release that has a bug, and the one that fixed it.
+
+    They are two versions of a `package` or, without one, two git revisions of the app's source. A
+    `diff` is instead the fix itself. `files` and `functions` narrow the search for the cause.
+    """
+
+    package: str | None = Field(default=None, pattern=r"^[A-Za-z0-9][\w.-]*$")
+    buggy: str | None = None
+    fixed: str | None = None
+    diff: str | None = None
+    licence: str | None = None
+    requirements: Listed = ()
+    files: Listed = ()
+    functions: Listed = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _license_is_licence(cls, raw: Any) -> Any:
+        american = isinstance(raw, dict) and "licence" not in raw
+        return {"licence" if k == "license" else k: v for k, v in raw.items()} if american else raw
+
+    @model_validator(mode="after")
+    def _names_two_releases(self) -> Self:
+        if self.diff:
+            if self.package or self.buggy or self.fixed:
+                raise ValueError("a diff takes the place of package, buggy and fixed")
+        elif not (self.buggy and self.fixed):
+            raise ValueError("give both buggy and fixed, or else a diff")
+        elif self.buggy == self.fixed:
+            raise ValueError(f"buggy and fixed are both {self.buggy}")
+        elif self.package:
+            for version in (self.buggy, self.fixed):
+                if not re.fullmatch(r"[vV]?\d[\w.!+-]*", version):
+                    raise ValueError(f"{version!r} is not one version of {self.package}")
+        return self
+
+
 class Fault(AppChange):
-    """An edge rule, a flag change or a patch, and what the label cannot derive about it.
+    """An edge rule, a flag change, a patch or a release, and what the label cannot derive of it.
 
     A `decoy` does not break the journey. `resource` names the datastore, cache or queue that the
     fault acts on. Unless `logged`, a flag change or deploy leaves no entry in the change log.
     """
 
     edge: EdgeRule | None = None
+    release: Releases | None = added(None)
     decoy: bool = False
     logged: bool = True
     component: str | None = None
@@ -171,7 +211,7 @@ class Fault(AppChange):
     def kind(self) -> str:
         if self.deploy:
             raise ValueError("a deploy that changes nothing is noise, not a fault")
-        return self.only_one("edge", "flag", "patch")
+        return self.only_one("edge", "flag", "patch", "release")
 
 
 class Noise(Spec):

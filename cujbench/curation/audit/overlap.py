@@ -13,7 +13,7 @@ from cujbench.files import read_yaml
 from cujbench.grading.labels import Label
 from cujbench.snapshot import open_snapshot
 
-_ACTION = {"edge", "flag", "patch"}
+_ACTION = {"edge", "flag", "patch", "release"}
 
 
 def duplicates(corpus: Path, entries: Sequence[Entry]) -> Iterator[str]:

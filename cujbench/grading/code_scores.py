@@ -6,7 +6,8 @@ place where a submitted block, whose last line is included, is converted.
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from cujbench.grading.labels import CausalBlock, Label
@@ -14,6 +15,9 @@ from cujbench.model import Model
 from cujbench.tools import Block, Diagnosis
 
 BLOCK_TOLERANCE = 5
+# An answer may name this many lines for a shorter block of a real bug, and for missing code.
+SHORT_BLOCK_LINES, MISSING_CODE_LINES = 3, 5
+LOCALIZATIONS = ("localization", "file_localization", "function_localization")
 
 # Method names that say nothing without their class. The benchmark has not published its list.
 GENERIC_NAMES = frozenset(
@@ -30,7 +34,7 @@ Lines = list[tuple[str, int, int]]  # File, start and end: sorted, and no two ov
 
 
 class CodeScores(Model):
-    """`localization` is ours; the others are published. An invalid attempt scores zero in all."""
+    """LOCALIZATIONS are ours; the others are published. An invalid attempt scores zero in all."""
 
     valid: bool = True
     localization: float = 0
@@ -44,6 +48,8 @@ class CodeScores(Model):
     block_precision: float = 0
     strict_block_coverage: float = 0
     mention_coverage: float = 0
+    file_localization: float = 0
+    function_localization: float = 0
 
 
 def half_open(block: Block) -> CausalBlock:
@@ -66,16 +72,22 @@ def score_code(diagnosis: Diagnosis | None, label: Label) -> CodeScores | None:
     predicted = [half_open(block) for block in diagnosis.blocks]
     text = "\n".join([diagnosis.reasoning, *(f"{b.file} {b.function}" for b in predicted)])
     return max(
-        (score_blocks(gold, predicted, text) for gold in answers),
+        (score_blocks(gold, predicted, text, real=label.release is not None) for gold in answers),
         # The other scores break ties, so that the order of the causes does not count.
         key=lambda s: (s.localization, s.block_coverage, s.file_coverage, *dict(s).values()),
     )
 
 
 def score_blocks(
-    gold: Sequence[CausalBlock], predicted: Sequence[CausalBlock], text: str = ""
+    gold: Sequence[CausalBlock],
+    predicted: Sequence[CausalBlock],
+    text: str = "",
+    real: bool = False,
 ) -> CodeScores:
-    """Score predicted blocks against gold ones. `text` is searched for the gold functions."""
+    """Score predicted blocks against gold ones. `text` is searched for the gold functions.
+
+    The blocks of a `real` bug were cut down to what the fix needs, so short ones get a margin.
+    """
     gold, predicted = (
         [block.model_copy(update={"file": normal_path(block.file)}) for block in blocks]
         for blocks in (gold, predicted)
@@ -84,8 +96,11 @@ def score_blocks(
     gold_names, names = (
         {name_parts(b.function.lower())[-2:] for b in blocks} - {()} for blocks in (gold, predicted)
     )
+    spelled = _spelled_as(gold, predicted)
     return CodeScores(
-        localization=_localization(gold, predicted),
+        localization=_localization(gold, spelled, real),
+        file_localization=_both_shares(gold_files, {block.file for block in spelled}),
+        function_localization=_function_localization(gold, spelled),
         file_coverage=_matched(gold_files, files, same_file),
         file_precision=_matched(files, gold_files, same_file),
         function_coverage=_matched(gold_names, names, _same_function),
@@ -118,30 +133,83 @@ def name_parts(function: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[\w~]+", words[-1])) if words else ()
 
 
-def _localization(gold: Sequence[CausalBlock], predicted: Sequence[CausalBlock]) -> float:
+def _spelled_as(gold: Sequence[CausalBlock], predicted: Sequence[CausalBlock]) -> list[CausalBlock]:
+    """A path must hold the whole gold path: `main.go` would otherwise name every such file."""
+    files = sorted({block.file for block in gold}, key=len, reverse=True)
+    paths = (next((f for f in files if f"/{b.file}".endswith(f"/{f}")), b.file) for b in predicted)
+    return [b.model_copy(update={"file": path}) for b, path in zip(predicted, paths, strict=True)]
+
+
+def _localization(
+    gold: Sequence[CausalBlock], predicted: Sequence[CausalBlock], real: bool
+) -> float:
     """The share of gold blocks that are hit, times the share of named lines that are gold.
 
     It depends only on the set of lines named, so repeating or splitting a block changes nothing.
-    A path must hold the whole gold path: `main.go` would otherwise name every such file at once.
     """
-    gold_files = sorted({block.file for block in gold}, key=len, reverse=True)
     named = _union(
-        (
-            next((file for file in gold_files if f"/{b.file}".endswith(f"/{file}")), b.file),
-            b.start_line,
-            b.end_line + (b.start_line == b.end_line),
-        )
-        for b in predicted
+        (b.file, b.start_line, b.end_line + (b.start_line == b.end_line)) for b in predicted
     )
-    # A gold block of no width is a gap where code is missing: the lines on both sides stand for it.
-    causal = [
-        (b.file, b.start_line - 1, b.end_line + 1)
-        if b.start_line == b.end_line
-        else (b.file, b.start_line, b.end_line)
-        for b in gold
-    ]
-    hit = sum(_overlap([block], named) > 0 for block in causal)
-    return _ratio(hit, len(causal)) * _ratio(_overlap(_union(causal), named), _count(named))
+    causal = _union(map(_own_lines, gold))
+    hit = [block for block in gold if _overlap(_places(block), named)]
+    excused: set[tuple[str, int]] = set()
+    for block in sorted(hit, key=lambda b: (bool(b.places), _own_lines(b), b.places)):
+        if real or block.places:
+            allowed = MISSING_CODE_LINES if block.places else SHORT_BLOCK_LINES
+            left = max(allowed - _overlap([_own_lines(block)], named), 0)
+            near = _each_shared(_with_margin(block), named)
+            spare = (x for x in near if x not in excused and not _holds(causal, *x))
+            excused.update(list(islice(spare, left)))
+    right = _overlap(causal, named) + len(excused)
+    return _ratio(len(hit), len(gold)) * _ratio(right, _count(named))
+
+
+def _own_lines(block: CausalBlock) -> tuple[str, int, int]:
+    """A block of no width is a gap where code is missing: the lines on both sides stand for it."""
+    gap = block.start_line == block.end_line
+    return block.file, block.start_line - gap, block.end_line + gap
+
+
+def _places(block: CausalBlock) -> Lines:
+    return _union([_own_lines(block), *((block.file, *place) for place in block.places)])
+
+
+def _with_margin(block: CausalBlock) -> Lines:
+    """Its places, and every range of SHORT_BLOCK_LINES that holds it."""
+    file, start, end = _own_lines(block)
+    margin = max(SHORT_BLOCK_LINES - (end - start), 0)
+    return _union([(file, start - margin, end + margin), *_places(block)])
+
+
+def _function_localization(gold: Sequence[CausalBlock], predicted: Sequence[CausalBlock]) -> float:
+    """Code outside any function counts as one function of its file."""
+
+    def unit(block: CausalBlock) -> tuple[str, tuple[str, ...]]:
+        return block.file, name_parts(block.function.lower())[-2:]
+
+    meant = (next((g for g in gold if _is_at(b, g)), None) or _namesake(b, gold) for b in predicted)
+    return _both_shares(set(map(unit, gold)), set(map(unit, meant)))
+
+
+def _is_at(block: CausalBlock, causal: CausalBlock) -> bool:
+    """Whether it hits the causal block and has few other lines, whichever function it states."""
+    hit = _overlap([_own_lines(block)], _places(causal))
+    own = _overlap([_own_lines(block)], [_own_lines(causal)])
+    return bool(hit) and block.end_line - block.start_line - own <= BLOCK_TOLERANCE
+
+
+def _namesake(block: CausalBlock, gold: Sequence[CausalBlock]) -> CausalBlock:
+    """The causal block of the function that it states, or else itself."""
+    name = name_parts(block.function.lower())[-2:]
+    for causal in gold:
+        other = name_parts(causal.function.lower())[-2:]
+        if name and other and causal.file == block.file and _same_function(name, other):
+            return causal
+    return block
+
+
+def _both_shares(gold: set[T], named: set[T]) -> float:
+    return _ratio(len(gold & named), len(gold)) * _ratio(len(gold & named), len(named))
 
 
 def _shared_lines(these: Sequence[CausalBlock], those: Sequence[CausalBlock]) -> float:
@@ -173,6 +241,17 @@ def _overlap(these: Lines, those: Lines) -> int:
         for other_file, other_start, other_end in those
         if file == other_file
     )
+
+
+def _each_shared(these: Lines, those: Lines) -> Iterator[tuple[str, int]]:
+    for file, start, end in these:
+        for other_file, other_start, other_end in those:
+            if file == other_file:
+                yield from ((file, n) for n in range(max(start, other_start), min(end, other_end)))
+
+
+def _holds(lines: Lines, file: str, line: int) -> bool:
+    return _overlap(lines, [(file, line, line + 1)]) > 0
 
 
 def _count(lines: Lines) -> int:

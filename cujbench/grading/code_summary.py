@@ -6,13 +6,13 @@ from statistics import fmean, pstdev
 from typing import NamedTuple
 
 from cujbench.grading.code_categories import ANCHOR, DISTANCE
-from cujbench.grading.code_scores import CodeScores
+from cujbench.grading.code_scores import LOCALIZATIONS, CodeScores
 from cujbench.grading.labels import Label
 from cujbench.grading.statistics import by_template, interval
 from cujbench.model import Model
 
 ATTEMPTS_PER_BUG = 3
-PUBLISHED = tuple(name for name in CodeScores.model_fields if name not in ("valid", "localization"))
+PUBLISHED = tuple(name for name in CodeScores.model_fields if name not in ("valid", *LOCALIZATIONS))
 
 
 class Attempts(NamedTuple):

@@ -1,5 +1,6 @@
 """Labels: the answer to a snapshot, kept in a file of its own and bound to it by digest."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Any, Literal, Self
 
@@ -356,3 +357,8 @@ class Label(Model):
     def healthy(self) -> bool:
         """Whether the recorded journey was unharmed."""
         return all(cause.component == NONE for cause in self.journey_causes)
+
+
+def all_real(labels: Iterable[Label]) -> bool:
+    """Whether there are labels, and each is of a real bug."""
+    return {label.release is not None for label in labels} == {True}

@@ -46,6 +46,8 @@ METRICS = {
         Metric("pce", "PCE equal credit"),
         Metric("pcw", "PCW weighted credit"),
         Metric("localization", "localization (causal lines)"),
+        Metric("file_localization", "localization by file", brief=False),
+        Metric("function_localization", "localization by function", brief=False),
         Metric("false_alarm", "false alarms when healthy", higher_is_better=False),
         Metric("sr", "SR submitted"),
         Metric("cm_submitted", "CM of submitted", brief=False),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cujbench.episode import EpisodeRecord
-from cujbench.grading.code_scores import CodeScores, score_code
+from cujbench.grading.code_scores import LOCALIZATIONS, CodeScores, score_code
 from cujbench.grading.evidence import seen_groups, shown_ids
 from cujbench.grading.labels import HEALTHY, Answer, Cause, Label, ProfileKey
 from cujbench.grading.metrics import METRICS
@@ -23,13 +23,17 @@ Values = dict[str, float]
 
 @dataclass(frozen=True)
 class Score:
-    """`values` has every metric, None where it is undefined. `miss` says why `exact` is 0."""
+    """`values` has every metric, None where it is undefined. `miss` says why `exact` is 0.
+
+    `headline` names the metric that matters most on this scenario.
+    """
 
     values: dict[str, float | None]
     cause: Cause
     miss: Miss | None
     code: CodeScores | None
     triage: Triage | None = None
+    headline: str = "exact"
 
 
 def score(record: EpisodeRecord, label: Label, calls_known: bool = True) -> Score:
@@ -47,12 +51,14 @@ def score(record: EpisodeRecord, label: Label, calls_known: bool = True) -> Scor
     if label.incident and calls_known and record.budget is not None:
         claimed = triage(claims_in(record.calls), label.causes, record.budget)
         values |= claimed.values
-    asked_for_blocks = record.profile == "code" or "exact" not in values
-    code = score_code(diagnosis, label) if asked_for_blocks else None
+    # A real bug has one component, which makes `exact` nearly free.
+    by_lines = label.release is not None or "exact" not in values
+    code = score_code(diagnosis, label) if by_lines or record.profile == "code" else None
     if code is not None:
-        values["localization"] = code.localization
+        values |= {name: getattr(code, name) for name in LOCALIZATIONS}
     miss = _miss(diagnosis, key, values) if values.get("exact") == 0 else None
-    return Score({name: values.get(name) for name in METRICS}, cause, miss, code, claimed)
+    headline = "triage" if claimed else "localization" if by_lines else "exact"
+    return Score({name: values.get(name) for name in METRICS}, cause, miss, code, claimed, headline)
 
 
 def best_fit(diagnosis: Diagnosis | Answer | None, label: Label) -> tuple[Cause, Values]:

@@ -5,14 +5,16 @@ import pytest
 from pydantic import ValidationError
 
 from cujbench.corpus.entries import read_corpus
-from cujbench.corpus.labels import write_label
+from cujbench.corpus.labels import read_label, write_label
 from cujbench.grading.labels import (
     HEALTHY,
     Answer,
+    CausalBlock,
     Cause,
     CauseVerdict,
     Injection,
     Label,
+    Release,
     Verification,
 )
 from cujbench.snapshot import freeze
@@ -84,3 +86,18 @@ def test_a_correction_may_use_an_alias(tmp_path):
 def test_causes_that_do_not_fit_the_task_are_refused(make, message):
     with pytest.raises(ValidationError, match=message):
         make()
+
+
+def test_a_real_bugs_label_has_format_2_and_is_read_as_it_was_written(tmp_path):
+    block = CausalBlock(file="a.py", start_line=4, end_line=6, places=((2, 9), (20, 22)))
+    release = Release(package="wiki", buggy="1.0", fixed="1.1", licence="MIT", hunks=9, needed=1)
+    written = label(Cause(component="app", blocks=(block,)), incident=False, release=release)
+    path = write_label(written, tmp_path)
+    assert (json.loads(path.read_text())["format"], read_label(path)) == (2, written)
+    assert written.with_verification(Verification(by="me", on=date(2026, 1, 1))).format == 2
+
+
+def test_any_other_label_is_written_without_a_release_or_places():
+    block = CausalBlock(file="a.py", start_line=4, end_line=6)
+    text = label(Cause(blocks=(block,)), incident=False, release=None).model_dump_json()
+    assert ('"format":1' in text, "release" in text, "places" in text) == (True, False, False)

@@ -22,7 +22,7 @@ from inspect_ai.model import (
     execute_tools,
     get_model,
 )
-from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
+from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, mean, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import Tool, ToolDef, ToolError, ToolParams, ToolResult, ToolSource
 from inspect_ai.util import store
@@ -35,7 +35,10 @@ from cujbench.episode.agent import ModelSettings, NotRun, run_agent, takes_model
 from cujbench.episode.content import split_image
 from cujbench.episode.loading import load_agent
 from cujbench.errors import CujbenchError
+from cujbench.grading.code_scores import LOCALIZATIONS
+from cujbench.grading.labels import all_real
 from cujbench.grading.scores import score
+from cujbench.grading.statistics import by_template, interval
 from cujbench.snapshot import Snapshot, open_snapshot
 from cujbench.tools import SUBMIT
 from cujbench.tools.claims import MAX_CLAIMS
@@ -48,7 +51,7 @@ _PLAYING: dict[str, tuple[Snapshot, Episode]] = {}
 
 @task
 def diagnose(
-    profile: str = "full",
+    profile: str | None = None,
     split: str | None = None,
     corpus: str | None = None,
     agent: str | None = None,
@@ -56,18 +59,21 @@ def diagnose(
     max_turns: int | None = None,
     suite: str | None = None,
 ) -> Task:
-    """A sample for each labelled snapshot. Inspect's model plays it, or else `agent` does."""
+    """A sample for each labelled snapshot. Inspect's model plays it, or else `agent` does.
+
+    The profile is `full` by default. On real bugs it is `code`, and `localization` comes first.
+    """
     folder = (choose_corpus(corpus or None, suite) or default_corpus()).expanduser().absolute()
-    samples = [
-        Sample(id=entry.id, input=entry.id, metadata={"path": str(entry.path)})
-        for entry in scored(labelled(read_corpus(folder).values(), split))
-    ]
+    entries = scored(labelled(read_corpus(folder).values(), split))
+    real = all_real(entry.label for entry in entries if entry.label)
+    leading = {name: [mean(), bounds()] for name in LOCALIZATIONS}
     return Task(
-        dataset=samples,
-        setup=open_episode(profile_name(profile), budget),
+        dataset=[Sample(id=e.id, input=e.id, metadata={"path": str(e.path)}) for e in entries],
+        setup=open_episode(profile_name(profile or ("code" if real else "full")), budget),
         solver=play(agent) if agent else investigate(max_turns),
         cleanup=_close_episode,
         scorer=graded(str(folder)),
+        metrics=leading | {"*": [mean()]} if real else None,
     )
 
 
@@ -186,15 +192,32 @@ def graded(corpus: str) -> Scorer:
                 "the solver gave its model none of the episode's tools: use --solver "
                 "cujbench/react, or pass cujbench.inspect_task.EpisodeTools() to your agent"
             )
-        check_label(labels[record.snapshot], record.snapshot_digest)
-        result = score(record, labels[record.snapshot])
+        label = labels[record.snapshot]
+        check_label(label, record.snapshot_digest)
+        result = score(record, label)
+        values = {name: result.values[name] for name in LOCALIZATIONS if label.release}
         return Score(
-            value={name: math.nan if v is None else v for name, v in result.values.items()},
+            value={
+                name: math.nan if v is None else v for name, v in (values | result.values).items()
+            },
             answer=record.diagnosis.model_dump_json() if record.diagnosis else None,
-            explanation=result.miss,
+            explanation=None if label.release else result.miss,
+            metadata={"template": label.template},
         )
 
     return grade
+
+
+@metric
+def bounds() -> Metric:
+    """The 95% interval of `cujbench report`. It is NaN with too few templates."""
+
+    def compute(scores: list[SampleScore]) -> dict[str, float]:
+        marks = (((s.score.metadata or {})["template"], s.score.as_float()) for s in scores)
+        low, high = interval(by_template(marks)) or (math.nan, math.nan)
+        return {"low": low, "high": high}
+
+    return compute
 
 
 async def _close_episode(state: TaskState) -> None:

@@ -2,10 +2,13 @@ import math
 
 import pytest
 
+from cujbench.grading.code_scores import LOCALIZATIONS
 from cujbench.grading.metrics import METRICS
+from cujbench.grading.statistics import Cluster, interval
 from cujbench.tools import SUBMIT
 from cujbench.tools.claims import REPORT
 from tests.incident import cujbench, evidence
+from tests.real_bugs import ANSWER, make_bugs
 from tests.several_causes import answer, make_incident
 from tests.tool_server.served import RIGHT, add_labelled, cells
 
@@ -125,3 +128,24 @@ def test_an_overflowing_context_is_cut_and_never_sent_again(evaluate):
     assert evaluate(reply, max_turns=3, split="GIVEAWAY")["sr"] == 1
     sent = []
     assert (evaluate(lambda *_: sent.append(1))["sr"], len(sent)) == (0, 3)
+
+
+def test_on_real_bugs_localization_comes_first_with_its_interval(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    block = {"file": "wiki/views/part0.py", "start_line": 13, "end_line": 13}
+    file = tmp_path / "agent.py"
+    file.write_text(
+        "def play(episode):\n assert episode.profile == 'code'\n"
+        f" episode.call({SUBMIT!r}, blocks=[{block}], **{ANSWER})\n"
+    )
+    arguments = {"corpus": str(make_bugs(tmp_path / "bugs", 5)), "agent": f"{file}:play"}
+    (log,) = inspect_ai.eval(
+        "cujbench/diagnose",
+        model="mockllm/model",
+        task_args=arguments,
+        log_dir=str(tmp_path / "logs"),
+        display="none",
+    )
+    assert [s.name for s in log.results.scores[:3]] == list(LOCALIZATIONS)
+    figures = [metric.value for metric in log.results.scores[0].metrics.values()]
+    assert figures == pytest.approx([0.2, *interval([Cluster(1, 1), *[Cluster(1, 0)] * 4])])

@@ -37,7 +37,7 @@ def command(
     candidate: Annotated[str | None, typer.Option(metavar="CELLS", help="Likewise.")] = None,
     metric: Annotated[
         list[str] | None,
-        typer.Option(help="Any rate. Repeats.", show_default="triage on incidents, else exact"),
+        typer.Option(help="Any rate. Repeats.", show_default="the headline of their report"),
     ] = None,
     fail_on_regression: Annotated[
         bool,

@@ -29,14 +29,15 @@ def command(
     agent: Annotated[
         Names,
         typer.Option(
-            help=f"{options.AGENT_HELP} Repeats.", show_default="rules; bm25 for source alone"
+            help=f"{options.AGENT_HELP} Repeats.",
+            show_default="rules; bm25 for real bugs or source alone",
         ),
     ] = None,
     profile: Annotated[
         Names,
         typer.Option(
             help="alert, browser, full or code. Repeats.",
-            show_default="browser, full; code for source alone",
+            show_default="browser, full; code for real bugs or source alone",
         ),
     ] = None,
     model: Annotated[Names, typer.Option(help="provider:name. Repeats.")] = None,

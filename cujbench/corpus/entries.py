@@ -8,7 +8,7 @@ from typing import TypeVar
 from cujbench.corpus.folders import archive_paths, default_corpus
 from cujbench.corpus.labels import read_labels
 from cujbench.errors import CujbenchError
-from cujbench.grading.labels import Cause, Label
+from cujbench.grading.labels import Cause, Label, all_real
 from cujbench.grading.scores import FIELDS
 from cujbench.model import Model
 from cujbench.snapshot import Taxonomy, open_snapshot
@@ -51,6 +51,11 @@ def is_source_alone(corpus: Path | None = None) -> bool:
             if not blocks_only(snapshot):
                 return False
     return bool(paths)
+
+
+def is_real_bugs(corpus: Path | None = None) -> bool:
+    """Whether there are labels, and each is of a real bug."""
+    return all_real(read_labels(corpus or default_corpus()).values())
 
 
 def labelled(scenarios: Iterable[CorpusEntry], split: str | None = None) -> list[CorpusEntry]:

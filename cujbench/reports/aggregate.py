@@ -10,11 +10,11 @@ from cujbench.grading import statistics
 from cujbench.grading.agreement import Layers, layers
 from cujbench.grading.clusters import clusters_of, count_units
 from cujbench.grading.code_summary import CodeSummary, summarize_code
-from cujbench.grading.labels import HEALTHY, Answer, Label
+from cujbench.grading.labels import HEALTHY, Answer, Label, all_real
 from cujbench.grading.metrics import METRICS
 from cujbench.grading.scores import best_constant, best_fit
 from cujbench.grading.triage import Triage, triage
-from cujbench.reports.compare import Comparison, browser_against_full
+from cujbench.reports.compare import Comparison, between_profiles
 from cujbench.reports.graded import GradedCell, GradedEpisode, grade_run, headline
 from cujbench.runs.store import Run, digest
 
@@ -68,6 +68,10 @@ class Summary:
             for name, metric in METRICS.items()
         }
         return {name: measure for name, measure in measures.items() if measure.clusters}
+
+    @property
+    def headline(self) -> str:
+        return headline(self.episodes)
 
     @cached_property
     def curve(self) -> list[Point]:
@@ -160,6 +164,11 @@ class Report:
         return not any(cell.graded.unfinished for cell in self.cells)
 
     @property
+    def real(self) -> bool:
+        """Whether every scenario is a real bug."""
+        return all_real(self.labels)
+
+    @property
     def layers(self) -> Layers:
         return layers([*self.labels, *self.rejected])
 
@@ -189,7 +198,7 @@ def build_report(run: Run) -> Report:
         labels=tuple(labels),
         unlabelled=tuple(sorted(unlabelled - run.labels.keys())),
         floors=floors(labels),
-        comparisons=tuple(browser_against_full(cells)),
+        comparisons=tuple(between_profiles(cells)),
         rejected=tuple(label for label in run.labels.values() if label.rejected),
         live=run.live is not None,
     )

@@ -8,7 +8,7 @@ from typing import Literal
 from cujbench.errors import CujbenchError
 from cujbench.grading import statistics
 from cujbench.grading.clusters import clusters_of, scenario_means
-from cujbench.grading.labels import Label
+from cujbench.grading.labels import Label, all_real
 from cujbench.grading.metrics import METRICS
 from cujbench.grading.scores import profile_key
 from cujbench.model import Model
@@ -76,7 +76,9 @@ def compare(pairs: Sequence[Pair], metrics: Sequence[str] = ()) -> list[Comparis
         _check_same_labels(baseline, candidate)
         split = {baseline.cell.profile, candidate.cell.profile} == {"browser", "full"}
         # What an incident's label says can be known is the journey's cause, not all its causes.
-        split &= (main := headline(baseline.episodes)) != "triage"
+        theirs = candidate.snapshots
+        main = headline(e for e in baseline.episodes if e.label.snapshot in theirs)
+        split &= main != "triage"
         for metric in metrics or [main]:
             if metric == "triage" and not _same_budget(baseline, candidate):
                 raise CujbenchError(
@@ -91,14 +93,17 @@ def compare(pairs: Sequence[Pair], metrics: Sequence[str] = ()) -> list[Comparis
     return [next(wholes if comparison.subset == ALL else parts) for comparison, _ in drafts]
 
 
-def browser_against_full(cells: Sequence[GradedCell]) -> list[Comparison]:
+def between_profiles(cells: Sequence[GradedCell]) -> list[Comparison]:
+    """Each agent's `browser` against its `full`, or on real bugs its `alert` against its `code`."""
+    real = all_real(episode.label for graded in cells for episode in graded.episodes)
+    profiles = ("alert", "code") if real else ("browser", "full")
     return compare(
         [
-            (browser, full)
-            for browser, full in combinations(cells, 2)
-            if (browser.cell.profile, full.cell.profile) == ("browser", "full")
-            and (browser.cell.agent, browser.cell.model) == (full.cell.agent, full.cell.model)
-            and _same_budget(browser, full)
+            (less, more)
+            for less, more in combinations(cells, 2)
+            if (less.cell.profile, more.cell.profile) == profiles
+            and (less.cell.agent, less.cell.model) == (more.cell.agent, more.cell.model)
+            and _same_budget(less, more)
         ]
     )
 

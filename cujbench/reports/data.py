@@ -129,6 +129,7 @@ def _summary(summary: Summary) -> Json:
         "episodes": len(summary.episodes),
         "scenarios": summary.scenarios,
         "templates": summary.templates,
+        "headline": summary.headline,
         **{name: metrics[name].value if name in metrics else None for name in METRICS},
         "f1_at": f1_at or None,
         "intervals": {name: measure.interval for name, measure in metrics.items()},

@@ -81,12 +81,9 @@ def grade_episode(stored: StoredEpisode, label: Label) -> GradedEpisode:
 
 
 def headline(episodes: Iterable[GradedEpisode]) -> str:
-    """`exact`, unless the labels are all of incidents or have causal blocks alone."""
-    values = [episode.score.values for episode in episodes]
-    if values and all(v["triage"] is not None for v in values):
-        return "triage"
-    blocks_alone = values and all(v["exact"] is None for v in values)
-    return "localization" if blocks_alone else "exact"
+    """The headline that they all have, or else `exact`."""
+    each = {episode.score.headline for episode in episodes}
+    return each.pop() if len(each) == 1 else "exact"
 
 
 def unit_of(labels: Iterable[Label]) -> Unit:

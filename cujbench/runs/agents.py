@@ -23,7 +23,7 @@ from cujbench.workers.job import CommandLine, Job
 from cujbench.workers.sandbox import Sandbox
 
 DEFAULT_AGENT = "rules"
-# The default where a snapshot is a report and source alone, which `rules` cannot read.
+# The default where the answer is lines of source, which `rules` does not read.
 SOURCE_AGENT = "bm25"
 DEFAULT_TIMEOUT = 600.0
 # An agent that keeps its own time gets this long to end in good order before it is killed.

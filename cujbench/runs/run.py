@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from cujbench.corpus.entries import is_source_alone, labelled, read_corpus
+from cujbench.corpus.entries import is_real_bugs, is_source_alone, labelled, read_corpus
 from cujbench.episode.agent import agent_info
 from cujbench.extras import require
 from cujbench.model import Model
@@ -46,7 +46,7 @@ def defaults(corpus: Path | None, has_agent: bool) -> tuple[tuple[str, ...], tup
 
     `has_agent` says that a model or a program was given, which rules out the keyless baseline.
     """
-    if is_source_alone(corpus):
+    if is_source_alone(corpus) or is_real_bugs(corpus):
         return () if has_agent else (SOURCE_AGENT,), ("code",)
     return (), DEFAULT_PROFILES
 

@@ -46,12 +46,14 @@ class ScenarioRow(Model):
 
 
 class Headline(Model):
-    """A cell's main metric, as its report has it."""
+    """A cell's main metric, as its report has it. Only `localization` has the last two."""
 
     metric: str
     value: float
     total: float
     scenarios: int
+    interval: tuple[float, float] | None = None
+    beside: dict[str, float] | None = None
 
 
 class Column(Model):
@@ -110,6 +112,7 @@ def table(library: Library, answers: bool) -> Table:
     run = _run(library)
     seen = _revision(run)
     labels = run.labels if answers else {}
+    real = {id for id, label in run.labels.items() if label.release}
     rows: dict[str, list[EpisodeRow]] = {}
     graded: dict[str, list[GradedEpisode]] = {cell.id: [] for cell in run.cells}
     for cell in run.cells:
@@ -122,7 +125,7 @@ def table(library: Library, answers: bool) -> Table:
             episode = _graded(stored, labels.get(key[0]))
             graded[cell.id] += [episode] if episode else []
             if stored.record.ending != "not_run":
-                own[key] = _episode_row(cell, stored, episode)
+                own[key] = _episode_row(cell, stored, episode, by_lines=key[0] in real)
             elif key in own:
                 own[key] = own[key].model_copy(update={"stored": True})
         for (id, _), row in sorted(own.items()):
@@ -196,19 +199,25 @@ def _revision(run: Run) -> str:
 
 
 def _column(cell: Cell, episodes: list[GradedEpisode], metric: str) -> Column:
-    score = None
-    if m := Summary(tuple(episodes)).metrics.get(metric):
+    score, metrics = None, Summary(tuple(episodes)).metrics
+    if m := metrics.get(metric):
         score = Headline(metric=metric, value=m.value, total=m.total, scenarios=m.scenarios)
+        if metric == "localization":
+            beside = {unit: metrics[f"{unit}_localization"].value for unit in ("file", "function")}
+            score = score.model_copy(update={"interval": m.interval, "beside": beside})
     return Column(id=cell.id, name=cell.name, planned=sum(cell.planned.values()), headline=score)
 
 
-def _episode_row(cell: Cell, stored: StoredEpisode, graded: GradedEpisode | None) -> EpisodeRow:
+def _episode_row(
+    cell: Cell, stored: StoredEpisode, graded: GradedEpisode | None, by_lines: bool
+) -> EpisodeRow:
     record, answer = stored.record, []
     if (claims := _claims(record)) is not None:
         answer = sorted(claim.component for claim in claims if claim.withdrawn is None)
     elif said := record.diagnosis:
         answer = [field for field in (said.component, said.layer, said.type) if field]
-        answer = answer or [f"{PurePosixPath(b.file).name}:{b.start_line}" for b in said.blocks[:3]]
+        if not answer or by_lines:
+            answer = [f"{PurePosixPath(b.file).name}:{b.start_line}" for b in said.blocks[:3]]
     calls = sum(claims is None or call.tool not in CLAIM_TOOLS for call in record.calls)
     return EpisodeRow(
         cell=cell.id,

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.real_bugs import make_bugs, play
 from tests.viewer.exhibits import LOCKED_LOG, SECRETS
 
 pytestmark = [pytest.mark.browser, pytest.mark.anyio]
@@ -52,3 +53,16 @@ async def test_two_episodes_stand_side_by_side(view, exhibit):
     assert "Exact" in code
     left, right = [await d.bounding_box() for d in await visit.page.locator(".diagnosis").all()]
     assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
+
+
+async def test_real_bugs_are_graded_by_their_lines(view, tmp_path):
+    bugs = make_bugs(tmp_path / "bugs", 5)
+    play(tmp_path / "run", bugs, "code", [(13, 13), (13, 13), (11, 16), (), None])
+    visit = await view(tmp_path / "run")
+    await visit.click("text=Show answers")
+    assert sorted(await visit.texts(".outcome .mark")) == sorted("✓✓~✕✕")
+    card = await visit.text(".cell")
+    assert "50% localization on 5" in card and "95% interval" in card and "60% by file" in card
+    assert await visit.texts(".outcome.warn") == ["~ 50% · part2.py:11 1 call"]
+    await visit.click(".outcome.warn")
+    assert "Localization 50%" in await visit.text(".diagnosis")

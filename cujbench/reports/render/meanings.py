@@ -90,6 +90,12 @@ _METRICS = (
         "How well the lines that it names fit the faulty ones. block_coverage is the share of "
         "faulty blocks that it comes near, and line_precision the share of its lines at fault.",
     ),
+    (
+        ["file_localization", "function_localization"],
+        "by file, by function",
+        "The share of the faulty files, or functions, that it names, times the share of those it "
+        "names that are faulty.",
+    ),
     (["false_alarm"], "false alarms", "It blamed something in a healthy journey. Lower is better."),
     (["sr"], "SR", "The agent submitted an answer."),
     (_SUBMITTED, "of submitted", "The same figure, over the episodes with an answer."),

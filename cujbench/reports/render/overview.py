@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from cujbench.corpus.folders import suite_with
 from cujbench.grading.clusters import count_units
-from cujbench.grading.labels import Label
+from cujbench.grading.code_scores import LOCALIZATIONS
+from cujbench.grading.labels import Label, all_real
 from cujbench.grading.scores import FIELDS
 from cujbench.grading.statistics import MIN_TEMPLATES
 from cujbench.reports.aggregate import CellReport, Measure, Report
@@ -25,6 +26,10 @@ _TASKS = {
     "localization": "Each scenario is a bug report with its source. An agent investigates it "
     "through fixed tools, and names the faulty lines.",
 }
+_REAL_TASK = (
+    "Each scenario is a user journey that a real bug breaks, recorded with the app's telemetry and "
+    "source. An agent investigates it through fixed tools, and names the faulty lines."
+)
 _LOSSES = {
     "images": "the model took no images, so it did not see the screenshots that it asked for",
     "context": "results were cut to fit the model's context",
@@ -54,8 +59,9 @@ def measured(cells: Sequence[GradedCell], labels: Sequence[Label], headline: str
     tools = [f"Under {name}, it has {PROFILES[name]}." for name in profiles if name in PROFILES]
     if budgets := {c.cell.settings["budget"] for c in cells if "budget" in c.cell.settings}:
         tools.append(f"An episode may make {' or '.join(map(str, sorted(budgets)))} tool calls.")
+    task = _REAL_TASK if all_real(labels) else _TASKS[headline]
     return [
-        Note(f"{_TASKS[headline]} Answers are graded against labels, with no model as judge."),
+        Note(f"{task} Answers are graded against labels, with no model as judge."),
         Note(f"These figures are over {_extent(labels)}. {origin(labels)}"),
         Note(f"A profile is the set of tools that an agent gets. {' '.join(tools)}"),
     ]
@@ -93,6 +99,8 @@ def floors(report: Report) -> dict[str, Measure]:
     """What the headline is without skill, by the name of each way to get it."""
     if report.headline == "triage" and report.claiming_nothing:
         return {"claim nothing": report.claiming_nothing}
+    if report.headline == "localization":
+        return {}
     return {floor.name: floor.exact for floor in report.floors}
 
 
@@ -165,4 +173,8 @@ def _result(cell: CellReport, report: Report) -> str:
         return f"named the right component, layer and type in {value} of {scenarios}{interval}"
     found = cell.overall.metrics.get("cause_recall")
     recall = f", and found {percent(found.value)} of the causes on average" if found else ""
-    return f"scored {value} {report.headline} on {scenarios}{interval}{recall}"
+    scored = f"scored {value} {report.headline} on {scenarios}{interval}{recall}"
+    if report.real:
+        file, function = (percent(cell.overall.metrics[name].value) for name in LOCALIZATIONS[1:])
+        return f"{scored}, with {file} by file and {function} by function"
+    return scored

@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from cujbench.episode import Usage
 from cujbench.grading.code_categories import ANCHOR, DISTANCE
+from cujbench.grading.code_scores import LOCALIZATIONS
+from cujbench.grading.labels import all_real
 from cujbench.grading.metrics import METRICS
 from cujbench.reports.aggregate import CellReport, Measure, Report, Summary, group_order
 from cujbench.reports.graded import scenario_name
@@ -39,12 +41,20 @@ _IN_SUMMARY = {
     "exact": ("exact", "cm", "localization", "false_alarm", "calls"),
     "localization": ("calls",),
 }
+_BRIEF_ON_REAL_BUGS = (*LOCALIZATIONS, "sr", "evidence_seen", "calls")
+_FROM_MEMORY = Note(
+    "Under alert an agent sees no source, so its localization is what it remembers or guesses.",
+    "aside",
+)
 _MOST_LISTED = 5
 _MORE = Note("For more: cujbench report DIR --all, or --out report.html for plots.", "aside")
 
 
 def report_sections(report: Report, everything: bool) -> list[Section]:
-    """The last section is browser against full. Without `everything`, lists are cut short."""
+    """The last section sets two profiles against each other.
+
+    Without `everything`, lists are cut short.
+    """
     most = None if everything else _MOST_LISTED
     # On incidents the journey's diagnosis comes second, so its tables wait for `everything`.
     brief = report.headline == "triage" and not everything
@@ -57,7 +67,7 @@ def report_sections(report: Report, everything: bool) -> list[Section]:
         misses(report, most, reasons=not brief),
         *([] if brief else [attempts(report, most)]),
         *([spending(report)] if not brief or _any_usage(report) else []),
-        *code(report),
+        *([] if report.real and not everything else code(report)),
         *(details(report) if everything else ()),
         Section("", notes=(*provenance(report).notes, *([] if everything else [_MORE]))),
         *comparison_sections(report.comparisons, most),
@@ -67,9 +77,9 @@ def report_sections(report: Report, everything: bool) -> list[Section]:
 
 def summary_sections(report: Report, folder: str) -> list[Section]:
     """What a run ends with. For one agent under two profiles it fits a screen."""
-    names = _IN_SUMMARY[report.headline]
+    names = (*LOCALIZATIONS, "calls") if report.real else _IN_SUMMARY[report.headline]
     rows = _metric_rows([cell.overall for cell in report.cells], report.headline, names)
-    if report.headline == "localization":
+    if report.headline == "localization" and not report.real:
         rows = (*beside_each_other([cell.code for cell in report.cells]), *rows)
     rows += tuple(_count_rows(report, _ENDINGS, lambda cell: cell.overall.endings))
     if _any_spending(report):
@@ -77,6 +87,7 @@ def summary_sections(report: Report, folder: str) -> list[Section]:
     least = ", ".join(f"{name} {percent(m.value)}" for name, m in floors(report).items())
     notes = (
         *([Note(f"With no skill: {least}.")] if least else []),
+        *_from_memory(report),
         *_crashes(report, most=2),
         Note(f"Brackets hold 95% intervals. For the rest: cujbench report {folder}", "aside"),
     )
@@ -95,6 +106,8 @@ def scores(report: Report, everything: bool) -> Section:
     names = [name for name, metric in METRICS.items() if everything or metric.brief]
     if report.headline == "triage" and not everything:
         names = [name for name in names if name.startswith(_BRIEF_ON_INCIDENTS)]
+    if report.real and not everything:
+        names = list(_BRIEF_ON_REAL_BUGS)
     rows = _metric_rows([cell.overall for cell in report.cells], report.headline, names)
     least = [
         f"{floor.name} {percent(floor.exact.value)}"
@@ -102,6 +115,8 @@ def scores(report: Report, everything: bool) -> Section:
         for index, floor in enumerate(report.floors)
     ]
     notes = [Note(f"No-skill floors for exact: {'; '.join(least)}.")] if least else []
+    if report.real:
+        notes = [*_from_memory(report), *(notes if everything else ())]
     if report.claiming_nothing:
         nothing = Note(f"Claiming nothing scores {percent(report.claiming_nothing.value)} triage.")
         notes = [nothing, *(notes if everything or report.headline != "triage" else ())]
@@ -123,14 +138,18 @@ def found_by_kind(report: Report) -> Section:
 
 
 def breakdown(report: Report, name: str, metric: str) -> Section:
-    rows = tuple(
-        Row(value, tuple(figure(s.metrics.get(metric)) for s in _group(report, name, value)))
-        for value in _group_values(report, name)
-    )
-    return Section(f"{metric} by {name}", columns(report), rows)
+    """Among other scenarios too, a group of real bugs shows its localization."""
+    rows = []
+    for value in _group_values(report, name):
+        group = _group(report, name, value)
+        own = _group_headline(group, metric)
+        title = value if own == metric else f"{value} ({own})"
+        rows.append(Row(title, tuple(figure(summary.metrics.get(own)) for summary in group)))
+    return Section(f"{metric} by {name}", columns(report), tuple(rows))
 
 
 def misses(report: Report, most: int | None, reasons: bool = True) -> Section:
+    reasons &= not report.real  # They explain `exact`.
     rows = [
         *_count_rows(report, MISSES if reasons else {}, lambda cell: cell.overall.misses),
         *(without := list(_count_rows(report, _ENDINGS, lambda cell: cell.overall.endings))),
@@ -188,7 +207,8 @@ def code(report: Report) -> list[Section]:
 def details(report: Report) -> Iterator[Section]:
     for name in group_names(report):
         for value in _group_values(report, name):
-            rows = _metric_rows(_group(report, name, value), report.headline, METRICS)
+            group = _group(report, name, value)
+            rows = _metric_rows(group, _group_headline(group, report.headline), METRICS)
             yield Section(f"Every metric for {name}: {value}", columns(report), rows)
 
 
@@ -200,8 +220,9 @@ def provenance(report: Report, digits: int = 12) -> Section:
 
 
 def group_names(report: Report) -> list[str]:
-    """Categories of code bugs need a headline about code. Incidents are all of one family."""
-    hidden = {"localization": (), "triage": (ANCHOR, DISTANCE, "family")}
+    """Categories of code bugs need a headline about code. Some runs are all of one family."""
+    by_lines = ("family",) if report.real else ()
+    hidden = {"localization": by_lines, "triage": (ANCHOR, DISTANCE, "family")}
     names = dict.fromkeys(name for c in report.cells for name, groups in c.groups.items() if groups)
     return [name for name in names if name not in hidden.get(report.headline, (ANCHOR, DISTANCE))]
 
@@ -223,6 +244,11 @@ def figure(measure: Measure | None, strong: bool = False) -> Figure:
         return Figure(count, span=(measure.value, None, None), strong=strong)
     hint = "[{}, {}]".format(*ends(bounds))
     return Figure(percent(measure.value), hint, (measure.value, *bounds), strong)
+
+
+def _from_memory(report: Report) -> list[Note]:
+    blind = report.real and any(cell.graded.cell.profile == "alert" for cell in report.cells)
+    return [_FROM_MEMORY] if blind else []
 
 
 def _any_usage(report: Report) -> bool:
@@ -254,6 +280,8 @@ def _crashes(report: Report, most: int | None) -> tuple[Note, ...]:
 def _metric_rows(
     summaries: Sequence[Summary], headline: str, names: Collection[str]
 ) -> tuple[Row, ...]:
+    if headline == "localization":
+        names = sorted(names, key=lambda name: name not in LOCALIZATIONS)
     titles = {name: METRICS[name].title for name in names}
     if headline == "triage" and "exact" in titles:
         titles["exact"] = "exact, on the journey's cause"
@@ -281,6 +309,11 @@ def _group_values(report: Report, name: str) -> list[str]:
 
 def _group(report: Report, name: str, value: str) -> list[Summary]:
     return [cell.groups.get(name, {}).get(value, Summary(())) for cell in report.cells]
+
+
+def _group_headline(group: Sequence[Summary], usual: str) -> str:
+    episodes = [episode for summary in group for episode in summary.episodes]
+    return "localization" if all_real(episode.label for episode in episodes) else usual
 
 
 def described(cell: Cell) -> str:

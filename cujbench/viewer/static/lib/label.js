@@ -12,11 +12,11 @@ const IDS_SHOWN = 3;
 export function answerText(answer) {
   if (answer.component === "none") return "healthy";
   const fields = FIELDS.map((field) => answer[field]).filter(Boolean);
-  return (
-    fields.join(" · ") ||
-    [...new Set(answer.blocks.map((block) => block.file.split("/").at(-1)))].join(", ")
-  );
+  return fields.join(" · ") || filesText(answer);
 }
+
+const filesText = ({ blocks }) =>
+  [...new Set(blocks.map((block) => block.file.split("/").at(-1)))].join(", ");
 
 /** Whether a person's verification changes the answer. */
 export const corrects = (person) =>
@@ -51,6 +51,7 @@ export const isDisputed = (review) => !["sound", "hard"].includes(review.ruling.
 
 export function labelText(label) {
   const causes = causesOf(label);
+  if (label.release) return causes.map((cause) => filesText(cause) || answerText(cause)).join("; ");
   if (!label.incident) return causes.map(answerText).join("; ");
   const components = causes.map((cause) => cause.component).sort();
   return causes.length ? `${count(causes.length, "cause")}: ${components.join(", ")}` : "No cause";
@@ -74,7 +75,13 @@ export function labelFacts(label) {
 export function causalLines(block) {
   const gap = block.start_line === block.end_line;
   const first = Math.max(block.start_line - gap, 1);
-  return { file: block.file, first, last: gap ? block.end_line : block.end_line - 1 };
+  const { file, places = [] } = block;
+  return {
+    file,
+    first,
+    last: gap ? block.end_line : block.end_line - 1,
+    places: places.map(([start, end]) => ({ file, first: start, last: end - 1 })),
+  };
 }
 
 export function blockLink(snapshot, { file, first, last }) {

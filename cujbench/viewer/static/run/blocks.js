@@ -57,7 +57,12 @@ async function fileBlocks(snapshot, file, submitted, causal) {
   const lines = source.text
     ? excerpt(source.text, submitted, causal)
     : h("p.muted", {}, source.error?.message);
-  return h("section", {}, facts({ submitted: links(submitted), causal: links(causal) }), lines);
+  const named = facts({
+    submitted: links(submitted),
+    causal: links(causal),
+    "or within": links(causal.flatMap((block) => block.places)),
+  });
+  return h("section", {}, named, lines);
 }
 
 export async function blocksCard({ episode, blocks, grade, label }) {

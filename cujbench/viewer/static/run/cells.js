@@ -4,18 +4,28 @@ import { h } from "../lib/dom.js";
 import { count, percent } from "../lib/format.js";
 import { causesOf, isRejected } from "../lib/label.js";
 import { badge } from "../lib/parts.js";
-import { ENDINGS, episodeAddress, hasEnded, verdict } from "./words.js";
+import { ENDINGS, byLines, episodeAddress, hasEnded, verdict } from "./words.js";
 
 const UNFINISHED = { running: "accent", waiting: undefined, not_run: "warn" };
 
-function score({ metric, value, total, scenarios }) {
+function score({ metric, value, total, scenarios, interval, beside }) {
   const share = percent(value);
   const over = metric === "exact" ? `, ${Number(total.toFixed(2))} of` : " on";
   return [
     h("div", {}, h("span.big", {}, share), ` ${metric}${over} ${scenarios}`),
     h("div.meter", {}, h("i", { style: { width: share } })),
+    beside && h("div.muted", {}, [...bounds(interval), ...coarser(beside)].join(" · ")),
   ];
 }
+
+/** Rounded outwards, as in a report. */
+function bounds(interval) {
+  if (!interval) return [];
+  return [`95% interval ${Math.floor(100 * interval[0])} to ${Math.ceil(100 * interval[1])}`];
+}
+
+const coarser = (scores) =>
+  Object.entries(scores).map(([unit, value]) => `${percent(value)} by ${unit}`);
 
 export function cellCard({ id, name, headline }, scenarios) {
   const own = (some) => some.flatMap((s) => s.episodes).filter((e) => e.cell === id);
@@ -53,7 +63,9 @@ function said({ ending, incident, answer, grade, found }, label) {
   }
   if (incident) return [answer.join(", ") || "No claim", ENDINGS[ending]].filter(Boolean);
   if (ending in ENDINGS) return [ENDINGS[ending]];
-  return answer[0] === "none" ? ["healthy"] : answer.length ? answer : ["No blocks"];
+  if (answer[0] === "none") return ["healthy"];
+  const score = byLines(grade) && grade.code ? [percent(grade.code.localization)] : [];
+  return [...score, ...(answer.length ? answer : ["No blocks"])];
 }
 
 export function outcome({ id, label }, episode) {

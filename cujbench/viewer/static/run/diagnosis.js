@@ -5,7 +5,7 @@ import { count, duration } from "../lib/format.js";
 import { FIELDS, evidenceLink, groupLinks, groupText, isRejected } from "../lib/label.js";
 import { badge, code, section, table } from "../lib/parts.js";
 import { revealed } from "../lib/reveal.js";
-import { ENDINGS, MISSES, isClaim, verdict } from "./words.js";
+import { ENDINGS, MISSES, byLines, isClaim, verdict } from "./words.js";
 
 const METRIC_OF = { component: "cm", layer: "lm", type: "tm" };
 
@@ -61,7 +61,7 @@ export function diagnosisCard({ episode, ending, claims, grade, label }) {
       ENDINGS[ending] && badge(ENDINGS[ending], "warn"),
       h("span.muted.push", {}, spent(episode)),
     ),
-    MISSES[grade?.miss] && h("p", {}, MISSES[grade.miss]),
+    !byLines(grade) && MISSES[grade?.miss] && h("p", {}, MISSES[grade.miss]),
     revealed() && !label && h("p.muted", {}, "This snapshot has no label, so there is no grade."),
     isRejected(label) && h("p.muted", {}, "A person has rejected the label, so there is no grade."),
     fieldTable(diagnosis, grade),

@@ -29,8 +29,10 @@ export const MISSES = {
 export function headline(grade) {
   const { all_causes: whole = null, cause_recall: recall } = grade?.values ?? {};
   if (whole !== null) return whole || Math.min(recall ?? 0, grade.values.cause_precision ?? 0);
-  return grade?.values.exact ?? grade?.code?.localization;
+  return byLines(grade) ? grade.code?.localization : grade?.values.exact;
 }
+
+export const byLines = (grade) => grade?.headline === "localization";
 
 /** The tone, the sign and the words for a grade. */
 export function verdict(grade) {
@@ -39,7 +41,7 @@ export function verdict(grade) {
   const [tone, sign] = score === 1 ? ["good", "✓"] : score ? ["warn", "~"] : ["bad", "✕"];
   if (typeof grade.values.triage === "number")
     return [tone, sign, `Triage ${percent(grade.values.triage)}`];
-  if (grade.values.exact === null) return [tone, sign, `Localization ${percent(score)}`];
+  if (byLines(grade)) return [tone, sign, `Localization ${percent(score)}`];
   return [tone, sign, score ? "Exact" : "Wrong"];
 }
 

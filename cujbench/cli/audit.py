@@ -15,7 +15,15 @@ from cujbench.curation.audit import CHECKS
 from cujbench.curation.audit.incidents.figures import IncidentFigures
 from cujbench.curation.audit.incidents.scores import LIMIT, Estimate
 from cujbench.curation.audit.incidents.shortcuts import SHORTCUTS
-from cujbench.curation.audit.shortcuts import ALL, DEEP, DEEP_FAMILIES, TREE, ShortcutScore
+from cujbench.curation.audit.real.shortcuts import LIMITS
+from cujbench.curation.audit.shortcuts import (
+    ALL,
+    DEEP,
+    DEEP_FAMILIES,
+    MIN_SCENARIOS,
+    TREE,
+    ShortcutScore,
+)
 
 _MAX_SHOWN = 20
 _RULES = {
@@ -50,6 +58,7 @@ def command(
         _print_composition(result)
         _print_shortcuts(result, split.lower())
         _print_incident_shortcuts(result, split.lower())
+        _print_real_shortcuts(result, split.lower())
         _print_checks(result)
     raise typer.Exit(0 if result.passed else 1)
 
@@ -57,13 +66,18 @@ def command(
 def _print_composition(result: Audit) -> None:
     held = result.composition
     size = f"{held.bytes / 1e6:.1f} MB"
-    if not held.incidents:
+    if not held.incidents and not (held.real_bugs and held.real_bugs.count == held.snapshots):
         size = f"{held.templates} templates, {size}, {len(held.look_alikes)} look-alike pairs"
     print(f"{held.snapshots} snapshots ({held.unlabelled} unlabelled), {size}")
+    if held.rejected:
+        print(f"  left out: {held.rejected} more, whose label a person has rejected")
     for fact, counts in held.counts.items():
         _print_counts(fact, counts)
     if held.incidents:
         _print_incidents(held.incidents)
+    if real := held.real_bugs:
+        print(f"Real bugs: {real.count}, in {real.releases} releases and {real.causal_files} files")
+        print(f"  with a stack trace that ends in a causal file: {len(real.stack_ends_in_cause)}")
 
 
 def _print_counts(fact: str, counts: dict[str, int]) -> None:
@@ -96,6 +110,18 @@ def _print_shortcuts(result: Audit, split: str) -> None:
         print(f"\nShortcuts on the split '{split}'; {DEEP} is {', '.join(DEEP_FAMILIES)}")
         columns = ["scored on", *groups]
         print_table(["", *columns], ([name, *map(row.get, columns)] for name, row in rows.items()))
+
+
+def _print_real_shortcuts(result: Audit, split: str) -> None:
+    shown = [score for score in result.real_shortcuts if score.split == split]
+    rows: dict[str, list[str]] = {}
+    for score in shown:
+        rows.setdefault(score.shortcut, []).append(_rate(score))
+    if rows:
+        limits = " and ".join(f"{limit:.0%}" for limit in LIMITS.values())
+        rule = f"the limits are {limits}" if shown[0].limit else f"limits need {MIN_SCENARIOS} bugs"
+        print(printable(f"\nShortcuts on the real bugs of the split '{split}'; {rule}"))
+        print_table(["", *LIMITS], ([name, *rates] for name, rates in rows.items()))
 
 
 def _rate(score: ShortcutScore) -> str:

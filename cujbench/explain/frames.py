@@ -1,7 +1,7 @@
 """From a stack trace to its innermost frame in the app's own code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
@@ -43,21 +43,26 @@ class Frame:
         return self.file.startswith(_WEB)
 
 
-def frames_in(stack: str) -> Iterator[Frame]:
-    """Innermost first, from the first cause outwards, without those of known libraries."""
+def frames_in(stack: str, source: Container[str] = ()) -> Iterator[Frame]:
+    """Innermost first, from the first cause outwards, without those of known libraries.
+
+    An installed package is no library if its file is among the paths of the `source`.
+    """
     for chained in _PYTHON_CHAIN.split(_GROUP_MARGIN.sub("", stack)):
         for part in reversed(_WRAPPED.split(chained)):
             for text in frames_of(part)[0]:
                 place = next(filter(None, (p.fullmatch(text) for p in _PLACES)), None)
-                if place and not is_library(text.replace("\\", "/")):
-                    file, line = place["file"].removeprefix("file://"), int(place["line"])
-                    if not _NO_FILE.match(file):
-                        yield Frame(file, line, place["function"] or "")
+                if not place:
+                    continue
+                file, line = place["file"].removeprefix("file://"), int(place["line"])
+                own = not is_library(text.replace("\\", "/")) or _installed(file) in source
+                if own and not _NO_FILE.match(file):
+                    yield Frame(file, line, place["function"] or "")
 
 
 def own_frame(snapshot: Snapshot, stack: str) -> Frame | None:
     """The innermost frame that is in the source, or else the innermost that is no library's."""
-    frames = list(frames_in(stack))
+    frames = list(frames_in(stack, set(snapshot.files(SOURCE))))
     for frame in frames:
         if file := _source_file(snapshot, frame):
             lines = _lines(snapshot.read(SOURCE + file))
@@ -85,6 +90,11 @@ def _source_file(snapshot: Snapshot, frame: Frame) -> str | None:
     # Of several that end alike, one that the path holds whole is the one.
     whole = [file for file in best if shared[file] == file.count("/") + 1]
     return (whole or best)[0] if len(whole or best) == 1 else None
+
+
+def _installed(path: str) -> str:
+    """Its path within the folder of installed packages. Empty if it is not in one."""
+    return path.replace("\\", "/").partition("site-packages/")[2]
 
 
 def _served(snapshot: Snapshot, url: str) -> list[str] | None:

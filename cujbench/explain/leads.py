@@ -114,7 +114,7 @@ def _at_the_time(snapshot: Snapshot, request: Row | None, path: list[Row]) -> It
 
 def _in_logs(snapshot: Snapshot, logs: list[Row], by_time: bool = False) -> Iterator[Thrown]:
     for log in logs:
-        if frames_of(_stack(log["attributes"], log["body"]))[0]:
+        if frames_of(stack_of(log["attributes"], log["body"]))[0]:
             yield _thrown(snapshot, log, log["attributes"], by_time)
 
 
@@ -129,14 +129,15 @@ def _in_page(snapshot: Snapshot, messages: list[Row]) -> Iterator[Thrown]:
 
 
 def _thrown(snapshot: Snapshot, row: Row, attributes: Json, by_time: bool = False) -> Thrown:
-    stack = _stack(attributes, row.get("body", ""))
+    stack = stack_of(attributes, row.get("body", ""))
     said = (attributes.get(f"exception.{part}") for part in ("type", "message"))
     text = ": ".join(str(part) for part in said if part) or frames_of(stack)[1] or stack
     text = text.strip().partition("\n")[0]
     return Thrown(row["id"], row["service"], text, own_frame(snapshot, stack), by_time)
 
 
-def _stack(attributes: Json, body: str) -> str:
+def stack_of(attributes: Json, body: str) -> str:
+    """Where a log or an event has its stack trace, if it has one."""
     stack = next(filter(None, map(attributes.get, STACK_ATTRIBUTES)), body)
     return stack if isinstance(stack, str) else json.dumps(stack)
 

@@ -5,13 +5,26 @@ from collections.abc import Iterable, Sequence
 
 from cujbench.curation.audit.entry import Entry
 from cujbench.curation.audit.incidents.figures import IncidentFigures, figures
+from cujbench.curation.audit.real.bug import Bug
 from cujbench.grading.labels import Label
 from cujbench.grading.scores import accepted
 from cujbench.model import Model, added
 
 
+class RealFigures(Model):
+    """`stack_ends_in_cause` has the snapshots with a stack trace that ends in a causal file."""
+
+    count: int
+    releases: int
+    causal_files: int
+    stack_ends_in_cause: list[str]
+
+
 class Composition(Model):
-    """`look_alikes` are disjoint pairs in one split with one symptom and no answer in common."""
+    """`look_alikes` are disjoint pairs in one split with one symptom and no answer in common.
+
+    Snapshots whose label a person has `rejected` are in no other figure.
+    """
 
     snapshots: int
     unlabelled: int
@@ -20,9 +33,13 @@ class Composition(Model):
     counts: dict[str, dict[str, int]]
     look_alikes: list[tuple[str, str]]
     incidents: IncidentFigures | None = added(None)
+    real_bugs: RealFigures | None = added(None)
+    rejected: int = added(0)
 
 
-def composition(entries: Sequence[Entry]) -> Composition:
+def composition(
+    entries: Sequence[Entry], bugs: Sequence[Bug] = (), rejected: int = 0
+) -> Composition:
     labels = [entry.label for entry in entries if entry.label]
     counts = {
         fact: _count(getattr(label, fact) for label in labels)
@@ -44,6 +61,17 @@ def composition(entries: Sequence[Entry]) -> Composition:
         counts=counts,
         look_alikes=_look_alikes(entries),
         incidents=figures(entries),
+        real_bugs=_real_figures(bugs) if bugs else None,
+        rejected=rejected,
+    )
+
+
+def _real_figures(bugs: Sequence[Bug]) -> RealFigures:
+    return RealFigures(
+        count=len(bugs),
+        releases=len({bug.release for bug in bugs} - {None}),
+        causal_files=len({(bug.label.app, file) for bug in bugs for file in bug.digests}),
+        stack_ends_in_cause=[bug.label.snapshot for bug in bugs if bug.stack_ends_in_cause],
     )
 
 
@@ -55,7 +83,7 @@ def _look_alikes(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     waiting: dict[object, list[Label]] = defaultdict(list)
     pairs = []
     for entry in entries:
-        if entry.label and entry.symptom and not entry.label.incident:
+        if entry.label and entry.symptom and not (entry.label.incident or entry.label.release):
             alike = waiting[entry.label.split, entry.symptom]
             other = next((o for o in alike if _answers(o).isdisjoint(_answers(entry.label))), None)
             if other:

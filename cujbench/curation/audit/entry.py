@@ -66,8 +66,8 @@ def read_entry(snapshot: Snapshot, label: Label | None) -> Entry:
         "loudest service": _loudest(snapshot),
         "latest change": taxonomy.resolve("component", changes[0]["service"]) if changes else None,
     }
-    # Only an app's own snapshots are versions of one source.
-    files = snapshot.files(SOURCE) if label and label.app else []
+    # Only an app's own snapshots are versions of one source, and two releases are not.
+    files = snapshot.files(SOURCE) if label and label.app and not label.release else []
     return Entry(
         id=snapshot.id,
         path=snapshot.path,

@@ -48,23 +48,34 @@ _ANSWERS: dict[str, Callable[[Label], Hashable]] = {
 }
 
 
-def words(snapshot: Snapshot, label: Label | None, calls: Sequence[Call]) -> Iterator[str]:
-    """Telltale words in any member or tool result, and an id that was chosen by someone."""
+def chosen_id(snapshot: Snapshot) -> Iterator[str]:
     if not re.fullmatch(r"cuj-[0-9a-f]{10}", snapshot.id):
         yield f"{snapshot.id}: its id is not an opaque hash"
-    # A name of one word, such as "checkout", is bound to be in the evidence.
-    names = [label.scenario or "", label.template] if label else []
-    for cause in label.causes if label else ():
-        names += [cause.fault, cause.summary.rstrip(".")]
+
+
+def words(snapshot: Snapshot, label: Label | None, calls: Sequence[Call]) -> Iterator[str]:
+    """Telltale words in any member or tool result."""
     machinery = (*_MACHINERY, *(_GENERATOR if snapshot.manifest.incident else ()))
     telltales = {*machinery, *(word.replace("-", " ") for word in machinery)}
-    telltales |= {name for name in names if re.search(r"\w[ _-]\w", name) and name != snapshot.id}
-    results = ((f"a result of {c.tool}", json.dumps(c.result)) for c in calls if c.tool != SUBMIT)
-    for place, text in (*decoded(snapshot), *results):
+    telltales |= telling_names(label) if label else set()
+    for place, text in places(snapshot, calls):
         joined = _joined(text)
         for telltale in sorted(telltales):
             if (word := _joined(telltale)) in joined and word in _BASE64.sub(b" ", joined):
                 yield f"{snapshot.id}: {place} holds {telltale!r}"
+
+
+def telling_names(label: Label) -> set[str]:
+    """A name of one word, such as "checkout", is bound to be in the evidence."""
+    names = [label.scenario or "", label.template]
+    for cause in label.causes:
+        names += [cause.fault, cause.summary.rstrip(".")]
+    return {name for name in names if re.search(r"\w[ _-]\w", name) and name != label.snapshot}
+
+
+def places(snapshot: Snapshot, calls: Sequence[Call]) -> Iterator[tuple[str, str]]:
+    yield from decoded(snapshot)
+    yield from ((f"a result of {c.tool}", json.dumps(c.result)) for c in calls if c.tool != SUBMIT)
 
 
 def decoded(snapshot: Snapshot) -> Iterator[tuple[str, str]]:

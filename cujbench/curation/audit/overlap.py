@@ -18,10 +18,10 @@ _ACTION = {"edge", "flag", "patch", "release"}
 
 def duplicates(corpus: Path, entries: Sequence[Entry]) -> Iterator[str]:
     """Snapshots with the same evidence, and scenarios with the same journey and faults."""
-    evidence = []
+    evidence, ids = [], {entry.id for entry in entries}
     for path in archive_paths(corpus):
         with open_snapshot(path) as snapshot:
-            if members := tuple(snapshot.manifest.members.values()):
+            if snapshot.id in ids and (members := tuple(snapshot.manifest.members.values())):
                 evidence.append((members, str(path.relative_to(corpus))))
     for names in _shared(evidence):
         yield f"the same evidence is in {' and '.join(names)}"

@@ -22,6 +22,7 @@ DIFF, RAREST, TREE = "diff against clean source", "rarest edit", "decision tree"
 
 _LIMITED = (DEEP, *DEEP_FAMILIES)
 
+Metric = Literal["exact", "component", "localization", "file_localization"]
 Case = tuple[Label, tree.Guesses]
 Marks = list[tuple[Label, float]]
 
@@ -33,7 +34,7 @@ class ShortcutScore(Model):
     """
 
     shortcut: str
-    metric: Literal["exact", "component"]
+    metric: Metric
     split: str
     group: str
     scenarios: int
@@ -57,23 +58,26 @@ def measure(entries: Sequence[Entry]) -> list[ShortcutScore]:
 def too_good(scores: Sequence[ShortcutScore]) -> Iterator[str]:
     for score in scores:
         if score.limit is not None and score.rate > score.limit + 1e-9:
+            of = f"of the {score.scenarios} {score.group} scenarios"
+            if score.metric not in ("exact", "component"):
+                of = f"{score.metric} on the {score.scenarios} real bugs"
             yield (
-                f"{score.shortcut} gets {score.rate:.0%} of the {score.scenarios} {score.group} "
-                f"scenarios (split: {score.split}); the limit is {score.limit:.0%}"
+                f"{score.shortcut} gets {score.rate:.0%} {of} (split: {score.split}); "
+                f"the limit is {score.limit:.0%}"
             )
 
 
 def _constants(split: str, labels: list[Label]) -> Iterator[ShortcutScore]:
     for name, answer in (("always healthy", HEALTHY), ("best constant", best_constant(labels))):
         marks = [(label, best_fit(answer, label)[1]["exact"]) for label in labels]
-        yield from _scores(name, "exact", split, marks, {ALL: CONSTANT_LIMIT})
+        yield from scores_of(name, "exact", split, marks, {ALL: CONSTANT_LIMIT})
 
 
 def _guessers(split: str, cases: Sequence[Case]) -> Iterator[ShortcutScore]:
     for name in cases[0][1]:
         marks = [(label, float(guesses[name] in _right(label))) for label, guesses in cases]
         limits = {} if name == RAREST else dict.fromkeys(_LIMITED, SHORTCUT_LIMIT)
-        yield from _scores(name, "component", split, marks, limits)
+        yield from scores_of(name, "component", split, marks, limits)
 
 
 def _tree(cases: Sequence[Case]) -> Iterator[ShortcutScore]:
@@ -88,7 +92,7 @@ def _tree(cases: Sequence[Case]) -> Iterator[ShortcutScore]:
             for label, guesses in inputs
             if label.split == "test"
         ]
-        yield from _scores(TREE, "component", "test", marks, dict.fromkeys(_LIMITED, TREE_LIMIT))
+        yield from scores_of(TREE, "component", "test", marks, dict.fromkeys(_LIMITED, TREE_LIMIT))
 
 
 def _right(label: Label) -> frozenset[str]:
@@ -96,9 +100,9 @@ def _right(label: Label) -> frozenset[str]:
     return frozenset(answer.component for answer in answers if answer.component)
 
 
-def _scores(
+def scores_of(
     name: str,
-    metric: Literal["exact", "component"],
+    metric: Metric,
     split: str,
     marks: Marks,
     limits: dict[str, float],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cujbench.curation.audit.incidents import proofs
 from cujbench.episode import Episode
 from cujbench.grading.evidence import seen_groups
-from cujbench.grading.labels import Label, ProfileKey
+from cujbench.grading.labels import CausalBlock, Label, ProfileKey
 from cujbench.grading.scores import FIELDS, accepted
 from cujbench.snapshot import Snapshot
 from cujbench.snapshot.manifest import SOURCE
@@ -29,13 +29,21 @@ def _answers(snapshot: Snapshot, label: Label) -> Iterator[str]:
             value = getattr(answer, field)
             if value and snapshot.manifest.taxonomy.resolve(field, value) != value:
                 yield f"no agent can submit the {field} {value!r}"
+    if label.release and not all(cause.blocks for cause in label.causes):
+        yield "a real bug is scored on its causal lines, and a cause has none"
     # Imported labels keep their authors' paths and lines, slips included.
-    for block in (b for cause in label.causes for b in cause.blocks if label.scenario):
+    for block in (
+        b for cause in label.causes for b in cause.blocks if label.scenario or label.release
+    ):
         member = SOURCE + block.file
         if member not in snapshot.manifest.members:
             yield f"the causal file {block.file} is not in the source"
-        elif block.end_line > len(snapshot.read(member).splitlines()) + 1:
+        elif _end(block) > len(snapshot.read(member).splitlines()) + 1:
             yield f"a causal block runs past the end of {block.file}"
+
+
+def _end(block: CausalBlock) -> int:
+    return max([block.end_line, *(end for _, end in block.places)])
 
 
 def _controls(label: Label) -> Iterator[str]:

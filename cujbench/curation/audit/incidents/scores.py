@@ -64,7 +64,8 @@ def measure(entries: Sequence[Entry]) -> tuple[IncidentShortcut, ...]:
     if not labelled:
         return ()
     dev = [label for _, label in labelled if label.split == "dev"]
-    dev = dev or [x for x in read_labels(SUITES["incidents"]).values() if x.split == "dev"]
+    shipped = () if dev else read_labels(SUITES["incidents"]).values()
+    dev += [label for label in shipped if label.split == "dev" and not label.rejected]
     versions = Versions(entries)
     plays: dict[tuple[str | None, str, str], Plays] = defaultdict(list)
     for entry, label in sorted(labelled, key=lambda pair: pair[1].split or ""):

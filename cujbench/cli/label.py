@@ -43,6 +43,12 @@ def command(
         typer.Option(metavar="DIR", help="The corpus; by default the snapshot's or FILE's folder."),
     ] = None,
     suite: Suite = None,
+    lines: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE:START-END", help="Causal lines, with both ends, or FILE:LINE. Repeats."
+        ),
+    ] = None,
 ) -> None:
     """Write labels for your own snapshots: from the options, or many from a file."""
     corpus = choose_corpus(corpus, suite)
@@ -53,10 +59,10 @@ def command(
         "split": split,
         "by": by,
     }
-    if from_ and not (snapshots or component or evidence):
+    if from_ and not (snapshots or component or evidence or lines):
         statements, base = read_statements(from_, shared), from_.parent
     elif snapshots and component and not from_:
-        shared |= {"component": component, "evidence": evidence or ()}
+        shared |= {"component": component, "evidence": evidence or (), "lines": lines or ()}
         statements, base = (
             [(name, Statement(snapshot=name, **shared)) for name in snapshots],
             Path(),

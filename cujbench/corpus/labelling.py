@@ -8,9 +8,11 @@ from typing import Any
 
 from pydantic import AliasChoices, ConfigDict, Field, ValidationError, field_validator
 
+from cujbench.corpus.code_lines import source_evidence, split_lines, stated_block
 from cujbench.corpus.folders import archives
 from cujbench.corpus.labels import read_labels
 from cujbench.errors import CujbenchError, explain
+from cujbench.grading.code_categories import snapshot_categories
 from cujbench.grading.labels import HEALTHY, Cause, EvidenceGroup, Injection, Label, ProfileKey
 from cujbench.model import Model
 from cujbench.records import read_records
@@ -26,6 +28,7 @@ class Statement(Model):
     """One cause of one snapshot's incident. Several statements on a snapshot give several causes.
 
     Each item of `evidence` is one decisive fact: its id, or equally good ids joined by `|`.
+    Each of `lines` is a causal block: `FILE:START-END` with both ends included, or `FILE:LINE`.
     """
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -38,6 +41,7 @@ class Statement(Model):
     split: str | None = None
     evidence: tuple[str, ...] = ()
     by: str | None = None
+    lines: tuple[str, ...] = ()
 
     @field_validator("evidence", mode="before")
     @classmethod
@@ -45,6 +49,12 @@ class Statement(Model):
         text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
         facts = re.split(r"[\s,;]+(?=\w+:)", re.sub(r"\s*\|\s*", "|", text.strip()))
         return [fact for fact in facts if fact]
+
+    @field_validator("lines", mode="before")
+    @classmethod
+    def _split_lines(cls, value: Any) -> Any:
+        texts = value if isinstance(value, list | tuple) else [value]
+        return [part for text in texts for part in split_lines(str(text)) or [""]]
 
 
 def read_statements(path: Path, defaults: dict[str, Any]) -> list[tuple[str, Statement]]:
@@ -115,12 +125,16 @@ def _label(snapshot: Snapshot, group: Sequence[tuple[str, Statement]]) -> Label:
                 raise ValueError("the snapshot cannot be healthy and also have a cause")
         except ValueError as error:
             raise CujbenchError(f"{where}: {error}") from None
-    keys = {profile: _key(profile, list(dict.fromkeys(facts))) for profile in PROFILES}
+    blocks = [block for cause in causes for block in cause.blocks]
+    groups = [EvidenceGroup(ids=ids) for ids in facts]
+    groups += [source_evidence(snapshot, block) for block in blocks]
+    keys = {profile: _key(profile, list(dict.fromkeys(groups))) for profile in PROFILES}
     return Label(
         snapshot=snapshot.id,
         digest=snapshot.digest,
         template=stated.get("group", snapshot.id),
         split=stated.get("split", "").lower() or None,
+        categories=snapshot_categories(snapshot, blocks),
         injection=Injection(by=stated.get("by", "user"), causes=tuple(dict.fromkeys(causes))),
         profiles={profile: key for profile, key in keys.items() if key.evidence},
     )
@@ -137,8 +151,10 @@ def _cause(snapshot: Snapshot, statement: Statement) -> Cause:
                 choices = ", ".join([*(term.name for term in taxonomy.terms(field)), NONE])
                 more = "; import with a taxonomy file to add one" * (field == "component")
                 raise ValueError(f"{given!r} is not a {field} here. Choose from {choices}{more}")
-    if NONE in answer.values() and set(answer.values()) != {NONE}:
+    if NONE in answer.values() and (set(answer.values()) != {NONE} or statement.lines):
         raise ValueError("`none` means healthy, so it cannot stand beside another answer")
+    blocks = {stated_block(snapshot, text) for text in statement.lines}
+    answer["blocks"] = sorted(blocks, key=lambda b: (b.file, b.start_line, b.end_line))
     return Cause(**HEALTHY.model_dump() if NONE in answer.values() else answer)
 
 
@@ -159,7 +175,7 @@ def _fact(snapshot: Snapshot, fact: str) -> tuple[str, ...]:
     return ids
 
 
-def _key(profile: str, facts: Sequence[tuple[str, ...]]) -> ProfileKey:
+def _key(profile: str, facts: Sequence[EvidenceGroup]) -> ProfileKey:
     """The facts that the profile's tools can reach."""
 
     def reachable(id_: str) -> bool:
@@ -167,7 +183,5 @@ def _key(profile: str, facts: Sequence[tuple[str, ...]]) -> ProfileKey:
         needs = "browser" if id_.startswith(_BROWSER_IDS) else needs
         return PROFILES.index(needs) <= PROFILES.index(profile)
 
-    groups = (tuple(filter(reachable, ids)) for ids in facts)
-    return ProfileKey(
-        knowable=True, evidence=tuple(EvidenceGroup(ids=ids) for ids in groups if ids)
-    )
+    groups = (fact.model_copy(update={"ids": tuple(filter(reachable, fact.ids))}) for fact in facts)
+    return ProfileKey(knowable=True, evidence=tuple(group for group in groups if group.ids))

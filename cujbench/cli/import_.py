@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from cujbench.cli.masking_options import Keep, Mask, NoMask, mask_rules
+from cujbench.cli.options import Exclude, Include
 from cujbench.cli.output import printable
 from cujbench.corpus.folders import corpus_of, taxonomy_file
 from cujbench.errors import CujbenchError
@@ -42,6 +43,8 @@ def command(
         ),
     ] = None,
     source: Annotated[Path | None, typer.Option(metavar="DIR", help="The app's source.")] = None,
+    include: Include = None,
+    exclude: Exclude = None,
     changes: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Deploys and other changes: CSV, JSON or YAML."),
@@ -69,6 +72,8 @@ def command(
         alert=alert,
         onset=None if onset is None else _parsed("--onset", partial(parse_time, zone=zone), onset),
         source=source,
+        include=tuple(include or ()),
+        exclude=tuple(exclude or ()),
         changes=changes,
         clock_offset=_parsed("--clock-offset", parse_offset, clock_offset),
         taxonomy=read_yaml(taxonomy, Taxonomy) if taxonomy else None,

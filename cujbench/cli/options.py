@@ -19,3 +19,11 @@ Suite = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Include = Annotated[
+    list[str] | None,
+    typer.Option(metavar="GLOB", help="Only this of the source, as in .gitignore. Repeats."),
+]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option(metavar="GLOB", help="Leave this out of the source, as in .gitignore. Repeats."),
+]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cujbench.cli.masking_options import Keep, Mask, NoMask, mask_rules
+from cujbench.cli.options import Exclude, Include
 from cujbench.cli.output import printable
 from cujbench.corpus.folders import corpus_of, taxonomy_file
 from cujbench.errors import CujbenchError
@@ -42,6 +43,8 @@ def command(
         ),
     ] = None,
     source: Annotated[Path | None, typer.Option(metavar="DIR", help="The app's source.")] = None,
+    include: Include = None,
+    exclude: Exclude = None,
     taxonomy: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="The components; by default taxonomy.yaml in --out."),
@@ -55,10 +58,11 @@ def command(
     from cujbench.record.summary import closing_lines, received_lines
 
     if not words:
-        if source or taxonomy or keep or mask:
+        if source or include or exclude or taxonomy or keep or mask:
             raise CujbenchError(
-                "with no command nothing is frozen: give --source, --taxonomy, --keep and --mask "
-                "to `cujbench import`, or name the tests' command after --"
+                "with no command nothing is frozen: give --source, --include, --exclude, "
+                "--taxonomy, --keep and --mask to `cujbench import`, or name the tests' command "
+                "after --"
             )
         receiver = receive(out, otlp_port or (), _announce)
         _print(received_lines(receiver))
@@ -68,6 +72,8 @@ def command(
     taxonomy = taxonomy or taxonomy_file(corpus_of(out / "_"))
     options = ImportOptions(
         source=source,
+        include=tuple(include or ()),
+        exclude=tuple(exclude or ()),
         taxonomy=read_yaml(taxonomy, Taxonomy) if taxonomy else None,
         masking=mask_rules(keep, mask, no_mask),
     )

@@ -28,7 +28,8 @@ from cujbench.snapshot import Evidence, Log, MetricPoint, Span, Taxonomy, freeze
 class ImportOptions:
     """`clock_offset` is added to the browser's times. With `masking=None`, secrets stay.
 
-    `timezone` is the zone of times that state none, or an ambiguous one.
+    `timezone` is the zone of times that state none, or an ambiguous one. `include` and `exclude`
+    choose among the files of `source`, with patterns as in a .gitignore.
     """
 
     alert: str | None = None
@@ -39,6 +40,20 @@ class ImportOptions:
     taxonomy: Taxonomy | None = None
     masking: MaskRules | None = field(default_factory=MaskRules)
     timezone: tzinfo | None = None
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if (self.include or self.exclude) and not self.source:
+            raise CujbenchError("--include and --exclude choose among the files of --source")
+
+    def source_files(self) -> dict[str, bytes]:
+        if not self.source:
+            return {}
+        files = collect_source(self.source, self.include, self.exclude)
+        if (self.include or self.exclude) and not files:
+            raise CujbenchError(f"--include and --exclude leave no file of {self.source}")
+        return files
 
 
 def import_files(
@@ -64,7 +79,7 @@ def import_inputs(
         alert="",
         onset=options.onset,
         changes=read_changes(options.changes, options.timezone) if options.changes else None,
-        source=collect_source(options.source) if options.source else {},
+        source=options.source_files(),
     )
     own = options.changes and options.changes.resolve()
     clock = Clock(options.timezone, near=options.onset)

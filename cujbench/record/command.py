@@ -17,7 +17,6 @@ import psutil
 
 from cujbench.errors import CujbenchError
 from cujbench.ingest.importer import ImportOptions
-from cujbench.ingest.source import collect_source
 from cujbench.record.environment import hooked
 from cujbench.record.freezer import Job, Report
 from cujbench.record.processes import Family
@@ -48,7 +47,7 @@ def record(
         scratch = Path(tempfile.mkdtemp(prefix="cujbench-record-"))
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
         if options.source:
-            options = replace(options, source=_copy_source(options.source, scratch / "source"))
+            options = replace(options, source=_copy_source(options, scratch / "source"))
         receiver = stack.enter_context(receiving(scratch, ports or [0]))
         _make_folder(out)
         try:
@@ -87,10 +86,10 @@ def receive(out: Path, ports: Sequence[int], ready: Callable[[Receiver], None]) 
     return receiver
 
 
-def _copy_source(source: Path, copy: Path) -> Path:
+def _copy_source(options: ImportOptions, copy: Path) -> Path:
     """As it is before the tests, which may fill it with their own files."""
     copy.mkdir()
-    for name, data in collect_source(source).items():
+    for name, data in options.source_files().items():
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         (copy / name).write_bytes(data)
     return copy

@@ -252,6 +252,15 @@ def test_source_leaves_out_env_and_ignored_files(tmp_path):
     assert sorted(f"app/{name}" for name in collect_source(tmp_path / "app")) == kept
 
 
+def test_the_source_can_be_narrowed_by_patterns(cli, tmp_path):
+    names = ("app/web/a.py", "app/web/tests/b.py", "app/web/c.css", "app/d.txt")
+    write(tmp_path, dict.fromkeys(names, "x") | {"app.log": "2026-03-01T12:00:00Z ERROR lost"})
+    chosen = ("--include", "*.py", "--include", "*.css", "--exclude", "tests/")
+    cli("import", "app.log", "--source", "app", *chosen, "--out", "it.cuj")
+    with open_snapshot(tmp_path / "it.cuj") as snapshot:
+        assert snapshot.files("source/") == ["web/a.py", "web/c.css"]
+
+
 def test_spooled_rows_can_be_read_again():
     rows = [Log(ts=at(n), service="orders", body=str(n)) for n in range(4500)]
     spool = Spool(Log)

@@ -114,7 +114,10 @@ def test_the_command_has_the_terminal_and_hears_its_ctrl_c_once(tmp_path):
 def test_the_source_is_frozen_as_it_was_before_the_tests(tmp_path):
     spoiling = "\nopen('test_it.py', 'w').close()\nopen('results.txt', 'w').close()\n"
     (tmp_path / "test_it.py").write_text(TESTS + spoiling)
-    done = cujbench("record", "--source", ".", "--", *PYTEST, "-k", "fails", cwd=tmp_path)
+    for name in ("notes.txt", "seed.py"):
+        (tmp_path / name).write_text("# left out")
+    source = ("--source", ".", "--include", "*.py", "--exclude", "seed.*")
+    done = cujbench("record", *source, "--", *PYTEST, "-k", "fails", cwd=tmp_path)
     assert (done.returncode, "replay     impossible" in done.stdout) == (1, True), done.stdout
     with open_snapshot(tmp_path / "failures/test-it-py-test-fails.cuj") as snapshot:
         assert snapshot.files("source/") == ["test_it.py"]
@@ -134,6 +137,8 @@ def test_the_status_is_the_commands_and_a_command_with_no_tests_is_pointed_out(t
         (["--", "no-such-runner"], "cannot run no-such-runner: No such file"),
         (["--source", "gone", "--", "touch", "ran"], "the source gone is not a folder"),
         (["--out", "file/below", "--", "touch", "ran"], "file/below is not a folder"),
+        (["--exclude", "*.md", "--", "touch", "ran"], "among the files of --source"),
+        (["--source", ".", "--exclude", "*", "--", "touch", "ran"], "leave no file"),
         (["--source", ".", "--otlp-port", "0"], "with no command nothing is frozen"),
     ],
 )

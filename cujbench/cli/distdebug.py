@@ -18,7 +18,7 @@ from cujbench.distdebug.files import (
 )
 from cujbench.distdebug.importer import import_bug
 from cujbench.errors import CujbenchError
-from cujbench.grading.code_summary import summarize_bugs
+from cujbench.grading.code_summary import PUBLISHED, summarize_bugs
 from cujbench.reports.render.code_sections import code_sections
 from cujbench.reports.render.text import print_sections
 from cujbench.runs.store import open_run
@@ -74,7 +74,7 @@ def score(
             print_sections(list(code_sections([(diagnosis.resolve().name, summary)])), Console())
         return
     gold = read_blocks(blocks / "blocks.json" if blocks.is_dir() else blocks)
-    scores = score_diagnosis(gold, diagnosis).model_dump(exclude={"valid"})
+    scores = score_diagnosis(gold, diagnosis).model_dump(include={"localization", *PUBLISHED})
     if as_json:
         print_json(scores)
     else:

@@ -17,7 +17,8 @@ T = TypeVar("T")
 
 def capture_all(queue: Sequence[Prepared], options: Options, jobs: int = 1) -> list[str]:
     """Print each archive's path, and progress to stderr. Returns the names of those refused."""
-    done = run_all(partial(_one, options=options), queue, jobs)
+    numbered = list(enumerate(queue, start=1))
+    done = run_all(partial(_one, total=len(queue), options=options), numbered, jobs)
     return [prepared.scenario.name for prepared, ok in zip(queue, done, strict=True) if not ok]
 
 
@@ -35,8 +36,11 @@ def say(name: str, text: str) -> None:
     sys.stderr.write(f"{name}: {text}\n")
 
 
-def _one(prepared: Prepared, options: Options) -> bool:
+def _one(numbered: tuple[int, Prepared], total: int, options: Options) -> bool:
+    number, prepared = numbered
     name = prepared.scenario.name
+    if total > 1:
+        say(name, f"number {number} of {total}")
     try:
         path = capture(prepared, options, partial(say, name))
     except CujbenchError as error:

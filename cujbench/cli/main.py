@@ -27,6 +27,7 @@ COMMANDS = {
     "replay": "replay",
     "view": "view",
     "capture": "capture",
+    "real": "real",
     "record": "record",
     "import": "import_",
     "label": "label",

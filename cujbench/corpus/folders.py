@@ -30,6 +30,12 @@ def default_corpus() -> Path:
     return Path(os.environ.get("CUJBENCH_CORPUS") or SUITES["core"])
 
 
+def cache_folder() -> Path:
+    """Where captures keep the releases that they install, the fixed ones among them."""
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
+    return Path(os.environ.get("CUJBENCH_CACHE") or caches / "cujbench").expanduser().resolve()
+
+
 def choose_corpus(corpus: str | os.PathLike[str] | None, suite: str | None) -> Path | None:
     """The folder that `--corpus` or `--suite` names. None, with neither, is the default corpus."""
     if suite is None:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from cujbench.corpus.folders import holds_answers
+from cujbench.corpus.folders import cache_folder, holds_answers
 from cujbench.errors import CujbenchError
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/etc/resolv.conf")
@@ -115,11 +115,11 @@ def _mounts(given: Sequence[Path]) -> list[str]:
 @cache
 def _hidden(top: Path) -> frozenset[Path]:
     """The folders at or below `top` that hold answers, and the git history that may keep them."""
-    found = set()
+    found, releases = set(), str(cache_folder())
     for name, folders, files in os.walk(top):
         checkout = "cujbench" in folders and "snapshots" in folders and "pyproject.toml" in files
         package = name.endswith("/cujbench") and "apps" in folders
-        if checkout or package or holds_answers(name, folders, files):
+        if checkout or package or name == releases or holds_answers(name, folders, files):
             found.add(Path(name))
             folders.clear()
     above = {up for path in found for up in path.parents if up.is_relative_to(top)}

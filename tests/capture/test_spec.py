@@ -63,6 +63,11 @@ def prepared(tmp_path_factory):
         ({"faults": [ERROR], "expect": {"fails_at": "Pay"}}, "no step 'Pay'; it has Fetch"),
         ({"faults": [ERROR], "expect": {"passes": True}}, "needs `shows` or `console`"),
         ({"faults": [ERROR | {"decoy": True}], "expect": {"fails_at": 1}}, "no fault is its cause"),
+        ({"faults": [ERROR, {"release": {"diff": "a.diff"}}]}, "its scenario's only fault"),
+        ({"faults": [{"release": {"diff": "a.diff"}}]}, "needs an app with `processes`"),
+        ({"app": {"seed": "fill"}}, "are for an app with processes"),
+        ({"app": {"exclude": "!"}}, "'!' is not a valid pattern"),
+        ({"journey": {"name": "J", "steps": ["nowhere"]}}, "no journey 'nowhere'"),
     ],
 )
 def test_a_bad_spec_is_refused_with_its_file_and_cause(prepared, spec, message):
@@ -89,6 +94,21 @@ def test_unquoted_values_stay_as_they_were_typed(tmp_path):
     assert (scenario.journey.name, step.name) == ("2025-04-30", "10:30")
     assert step.fill == {"a": "01234", "b": "1.50", "c": "NO"}
     assert (scenario.app.settle_s, scenario.app.verify_tls) == (1.5, False)
+
+
+def test_a_journey_borrows_steps_and_gives_them_its_timeout(tmp_path):
+    write(tmp_path, "enter", steps=[{"name": "Open", "timeout_ms": 1}, {"name": "Sign in"}])
+    journey = {"name": "Buy", "timeout_ms": 70, "steps": ["enter", {"name": "Pay"}]}
+    path = write(tmp_path, app="http://app.example", journey=journey)
+    scenario = prepare([path], tmp_path)[0].scenario
+    steps = [(step.name, step.timeout_ms) for step in scenario.journey.steps]
+    assert steps == [("Open", 1), ("Sign in", 70), ("Pay", 70)]
+    assert tmp_path / "enter.yaml" in scenario.files
+
+    write(tmp_path, "enter", steps=["again"])
+    write(tmp_path, "again", steps=["enter"])
+    with pytest.raises(CujbenchError, match="the journey 'enter' includes itself"):
+        prepare([path], tmp_path)
 
 
 @settings(max_examples=12)

@@ -101,6 +101,14 @@ def test_a_package_that_is_installed_beside_the_program_is_covered(tmp_path, mon
     assert seen == {"cujbench", "other", "snapshots"}
 
 
+def test_the_cached_releases_of_real_bugs_are_covered(tmp_path, monkeypatch):
+    (tmp_path / "caches/cujbench/releases/fixed-1.1").mkdir(parents=True)
+    monkeypatch.setenv("CUJBENCH_CACHE", str(tmp_path / "caches/cujbench"))
+    words = Sandbox((str(tmp_path / "caches"),))([shutil.which("find"), f"{tmp_path}/caches"])
+    with os.popen(shlex.join(words)) as listing:
+        assert [Path(line.strip()).name for line in listing] == ["caches", "cujbench"]
+
+
 @pytest.mark.parametrize(
     ("path", "message"),
     [

@@ -2,16 +2,12 @@
 
 import asyncio
 import fcntl
-import os
 import shutil
 from collections.abc import Awaitable, Callable
 from hashlib import sha256
 from pathlib import Path
 
-
-def cache_folder() -> Path:
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
-    return Path(os.environ.get("CUJBENCH_CACHE") or caches / "cujbench").expanduser().resolve()
+from cujbench.corpus.folders import cache_folder
 
 
 def key_of(*parts: object) -> str:

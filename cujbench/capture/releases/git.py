@@ -42,7 +42,6 @@ def either_side(source: Path, diff: Path, scratch: Path) -> tuple[Path, Path]:
     copy = scratch / "other" / prefix
     copy_source(source, copy, without=scratch)
     ways = [(copy, "-p1"), (copy, "-p0"), (scratch / "other", f"--include={prefix}*")]
-    # A fix that only removes lines could be undone again and again, so applying it comes first.
     errors = []
     for direction in ((), ("--reverse",)):
         for folder, paths in ways:

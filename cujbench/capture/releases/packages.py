@@ -11,8 +11,9 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from cujbench.capture.app.programs import Program
-from cujbench.capture.releases.cache import cache_folder, cached, key_of
+from cujbench.capture.releases.cache import cached, key_of
 from cujbench.capture.stage import Progress
+from cujbench.corpus.folders import cache_folder
 from cujbench.files import read_text
 
 SCRIPTS = "bin"

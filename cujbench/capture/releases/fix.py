@@ -39,9 +39,9 @@ async def find_fix(pair: Pair, say: Progress) -> Fix:
     if has_symptom(pair.fixed, control.recording):
         raise refusal("the fixed release has a symptom too", control)
 
-    trials = _Trials(pair.buggy, buggy, len(hunks), say)
-    await trials.require(hunks)
+    trials = _Trials(pair.buggy, buggy, hunks, say)
     sets = [await reduced(hunks, trials.passes)]
+    await trials.require(sets[0])
     others = [hunk for hunk in hunks if hunk not in sets[0]]
     if others and await trials.passes(others):
         sets.append(await reduced(others, trials.passes))
@@ -84,12 +84,15 @@ class _Trials:
     """Runs of the journey on the buggy release with some hunks applied. None is made twice."""
 
     def __init__(
-        self, scenario: Scenario, source: Mapping[str, bytes], total: int, say: Progress
+        self, scenario: Scenario, source: Mapping[str, bytes], searched: list[Hunk], say: Progress
     ) -> None:
         self.results: dict[frozenset[Hunk], CujbenchError | None] = {}
-        self._scenario, self._source, self._total, self._say = scenario, source, total, say
+        self._scenario, self._source, self._searched, self._say = scenario, source, searched, say
 
     async def passes(self, hunks: Sequence[Hunk]) -> bool:
+        # If neither half has passed, the whole may not either, and a search would be in vain.
+        if len(self.results) == 2 and all(self.results.values()):
+            await self.require(self._searched)
         return await self._failure(hunks) is None
 
     async def require(self, hunks: Sequence[Hunk]) -> None:
@@ -106,7 +109,7 @@ class _Trials:
                 )
             self.results[key] = await self._run(hunks)
             outcome = "fails" if self.results[key] else "passes"
-            self._say(f"with {len(hunks)} of {self._total} hunks the journey {outcome}")
+            self._say(f"with {len(hunks)} of {len(self._searched)} hunks the journey {outcome}")
         return self.results[key]
 
     async def _run(self, hunks: Sequence[Hunk]) -> CujbenchError | None:

@@ -1,16 +1,19 @@
 """The floor for code-level diagnosis: BM25 from the report to files, and then to functions.
 
 It needs no model. The source is too large to read, so each word of the report is one search,
-whose hits per file are that word's postings.
+whose hits per file are that word's postings. A failed journey has leads that come before its words.
 """
 
 import math
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
+from baselines.leads.evidence import Leads, ask, read_leads
+from baselines.leads.source import Place, innermost_frame, places_of, view_of
 from baselines.prompt import blocks_only
 from baselines.ranking import rank
 from cujbench.episode import Episode, Usage
@@ -20,6 +23,7 @@ from cujbench.tools import SUBMIT
 _K1, _B = 1.5, 0.75
 _FILES_READ = 5
 _BLOCKS_SUBMITTED = 3
+_LINES_SUBMITTED = 5
 _PASSAGE_LINES = 60
 _CODE = re.compile(r"^source:.*\.(py|[cm]?jsx?|tsx?|java|scala|kt|go|rs|c|cc|cpp|h|hpp|css|html)$")
 _NOT_THE_PRODUCT = re.compile(
@@ -41,17 +45,18 @@ class Passage:
 
 
 def diagnose(episode: Episode) -> None:
-    """Submit the passages that best match the report."""
+    """Submit the lines that a failed journey's leads point to, or that best match the report."""
     episode.report(Usage(input_tokens=0, output_tokens=0, cost_usd=0))
-    query = episode.alert
-    if episode.profile != "alert" and not blocks_only(episode):
-        steps = episode.call("get_cuj_report").get("steps", [])
-        query += "".join(f"\n{s['name']} {s['error']}" for s in steps if s.get("error"))
-    best = locate(episode, query, episode.budget - 1)[:_BLOCKS_SUBMITTED]
+    leads = None if blocks_only(episode) else read_leads(episode)
+    if leads:
+        query, (best, reasoning) = f"{episode.alert}\n{leads.error}", _follow(episode, leads)
+    else:
+        query, reasoning = episode.alert, "These passages share the most words with the report."
+        best = locate(episode, query, episode.calls_left - 1)[:_BLOCKS_SUBMITTED]
     episode.call(
         SUBMIT,
         **({} if blocks_only(episode) else _fields(episode, query, best)),
-        reasoning="These passages share the most words with the report.",
+        reasoning=reasoning,
         evidence=list(dict.fromkeys(passage.id for passage in best)),
         blocks=[
             {
@@ -65,8 +70,11 @@ def diagnose(episode: Episode) -> None:
     )
 
 
-def locate(episode: Episode, query: str, calls: int) -> list[Passage]:
-    """Passages of the source that match the query, best first, found in at most `calls` calls."""
+def locate(episode: Episode, query: str, calls: int, first: Sequence[str] = ()) -> list[Passage]:
+    """Passages of the source that match the query, best first, found in at most `calls` calls.
+
+    The files in `first` are read before those that match.
+    """
     if calls < 4 or all(tool["name"] != "search_source" for tool in episode.tools):
         return []
     file_count = episode.call("list_source").get("files")
@@ -75,7 +83,8 @@ def locate(episode: Episode, query: str, calls: int) -> list[Passage]:
     terms = _terms(query)[: (calls - 1) // 2]
     calls -= 1 + len(terms)
     passages: list[Passage] = []
-    for file in _rank_files(episode, terms, file_count)[:_FILES_READ]:
+    files = dict.fromkeys([*first, *_rank_files(episode, terms, file_count)])
+    for file in list(files)[:_FILES_READ]:
         if calls < 2:
             break
         outline = episode.call("list_source", path=file).get("outline", [])
@@ -84,6 +93,49 @@ def locate(episode: Episode, query: str, calls: int) -> list[Passage]:
         passages += _passages(file, text, outline)
     ranked = rank(query, [f"{p.file} {p.function} {p.text}" for p in passages])
     return [passages[index] for index, score in ranked if score > 0]
+
+
+def _follow(episode: Episode, leads: Leads) -> tuple[list[Passage], str]:
+    """A few lines, from the strongest lead that reaches the source, and the reason for them."""
+    if frame := innermost_frame(episode, leads.frames):
+        outline = ask(episode, "list_source", path=frame.id).get("outline", [])
+        around = [s["name"] for s in outline if s["start_line"] <= frame.line <= s["end_line"]]
+        file, function = frame.id.removeprefix("source:"), (around or [""])[-1]
+        line = Passage(frame.id, file, function, frame.line, frame.line, "")
+        return [line], "The stack trace ends at this line of the source."
+    texts = [place for text in leads.expected for place in places_of(episode, text)]
+    view = view_of(episode, leads.route)
+    first = [place.id for place in [*texts[:2], *filter(None, [view])]]
+    found = locate(episode, leads.words, episode.calls_left, first)
+    by_lead = {
+        "hold the text that the step expected": [p for p in found if _holds(p, texts)],
+        f"are in the view of {leads.route}": [p for p in found if view and _is_in(p, view)],
+        "share the most words with the failed step": found,
+    }
+    for reason, passages in by_lead.items():
+        if passages:
+            return [_narrowed(passages[0], leads.words)], f"These lines {reason}."
+    return [], "No lead reaches the source."
+
+
+def _holds(passage: Passage, places: list[Place]) -> bool:
+    lines = range(passage.start_line, passage.end_line + 1)
+    return any(place.id == passage.id and place.line in lines for place in places)
+
+
+def _is_in(passage: Passage, view: Place) -> bool:
+    return passage.id == view.id and f"{passage.function}.".startswith(f"{view.function}.")
+
+
+def _narrowed(passage: Passage, query: str) -> Passage:
+    """Its few lines that match best."""
+    lines = passage.text.split("\n")
+    starts = range(max(len(lines) - _LINES_SUBMITTED, 0) + 1)
+    windows = ["\n".join(lines[start : start + _LINES_SUBMITTED]) for start in starts]
+    best, _ = rank(query, windows)[0]
+    start = passage.start_line + best
+    end = min(start + _LINES_SUBMITTED - 1, passage.end_line)
+    return replace(passage, start_line=start, end_line=end, text=windows[best])
 
 
 def _terms(query: str) -> list[str]:

@@ -24,6 +24,7 @@ from cujbench.curation.audit.shortcuts import (
     TREE,
     ShortcutScore,
 )
+from cujbench.reports.render.document import counted
 
 _MAX_SHOWN = 20
 _RULES = {
@@ -76,7 +77,8 @@ def _print_composition(result: Audit) -> None:
     if held.incidents:
         _print_incidents(held.incidents)
     if real := held.real_bugs:
-        print(f"Real bugs: {real.count}, in {real.releases} releases and {real.causal_files} files")
+        places = f"{counted(real.releases, 'release')} and {counted(real.causal_files, 'file')}"
+        print(f"Real bugs: {real.count}, in {places}")
         print(f"  with a stack trace that ends in a causal file: {len(real.stack_ends_in_cause)}")
 
 

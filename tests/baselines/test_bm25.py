@@ -2,7 +2,9 @@ import pytest
 
 from baselines.bm25 import diagnose
 from cujbench.episode import Episode
-from cujbench.snapshot import Component, Evidence, Taxonomy, freeze, open_snapshot
+from cujbench.snapshot import Component, Evidence, Log, Span, Step, Taxonomy, freeze, open_snapshot
+from tests.incident import TRACE, at, entry, har
+from tests.real_bugs import traceback
 
 ROUNDING = b"def add(item):\n    pass\n\n\ndef apply_coupon(total):\n    return total - discount\n"
 SOURCE = {
@@ -43,3 +45,74 @@ def test_with_telemetry_it_blames_the_owner_of_the_code(tmp_path):
     components = [Component(name=name, code=[f"{name}/*"]) for name in ("mail", "basket")]
     record = run(tmp_path, logs=[], taxonomy=Taxonomy(components=components))
     assert (record.diagnosis.component, record.diagnosis.type) == ("basket", "data")
+
+
+FILLER = "    step()\n" * 20
+WIKI = {
+    "wiki/urls.py": 'routes = [\n    route(\n        "notes/<int:id>/history/",\n'
+    "        notes.Revisions.handler(),\n    ),\n]\n",
+    "wiki/people/urls.py": 'routes = [route("history/", logins)]\n',
+    "wiki/notes.py": f"def other():\n{FILLER}class Revisions:\n  def get(self):\n{FILLER}"
+    f"    return note.history\n{FILLER}",
+    "wiki/people/notes.py": "def logins():\n    pass\n",
+    "wiki/api.py": '@app.get("/api/tags/{name}")\ndef tagged(name):\n    pass\n',
+    "wiki/menu.html": "<p>\n" * 30 + "<a>Restore this version</a>\n",
+}
+LIBRARY = ("/env/site-packages/orm/notes.py", 2)
+
+
+def journey(frozen, route="notes/<int:id>/history/", expected="3 edits", stack=None, **limits):
+    error = f'expected "{expected}" in main within 5 ms, but it reads "Restore this version"'
+    span = {"trace_id": TRACE, "span_id": f"{1:016x}", "service": "app", "duration_ms": 1}
+    parent = [("traceparent", f"00-{TRACE}-{2:016x}-01")]
+    page = entry(22, "/notes/7/history/", step=2, mime="text/html", headers=parent)
+    old = traceback(("/srv/wiki/api.py", 3))
+    observed = Evidence(
+        alert="A journey failed.",
+        taxonomy=Taxonomy(components=[Component(name="app")]),
+        steps=[
+            Step(step=1, name="Sign in", status="passed", ts=at(20)),
+            Step(step=2, name="Open the history", status="failed", ts=at(21), error=error),
+        ],
+        **har(page | {"_resourceType": "document"}),
+        spans=[Span(ts=at(22), kind="server", name=f"GET {route}", **span)],
+        logs=[
+            Log(ts=at(seconds), service="app", severity="ERROR", body=body)
+            for seconds, body in ((20, old), (22, stack or "no stack"))
+        ],
+        source={path: text.encode() for path, text in WIKI.items()},
+    )
+    episode = Episode(frozen(observed), **{"profile": "code"} | limits)
+    diagnose(episode)
+    return episode.end()
+
+
+def named(record):
+    [block] = record.diagnosis.blocks
+    return block.file, block.start_line, block.end_line, block.function
+
+
+@pytest.mark.parametrize("root", ["/srv", "/env/lib/python3.11/site-packages", "C:\\app"])
+def test_a_stack_trace_leads_to_its_innermost_frame_in_the_source(frozen, root):
+    stack = traceback((f"{root}/wiki/notes.py", 5), (f"{root}/wiki/notes.py", 30), LIBRARY)
+    assert named(journey(frozen, stack=stack)) == ("wiki/notes.py", 30, 30, "Revisions.get")
+
+
+def test_a_route_leads_to_a_few_lines_of_its_view(frozen):
+    file, start, end, function = named(journey(frozen, stack=traceback(LIBRARY)))
+    assert (file, function, end - start) == ("wiki/notes.py", "Revisions.get", 4)
+    assert start <= 44 <= end
+    assert named(journey(frozen, route="/api/tags/{name}")) == ("wiki/api.py", 1, 3, "tagged")
+
+
+def test_an_expected_text_leads_to_where_it_is_written(frozen):
+    assert named(journey(frozen, expected="Restore this version")) == ("wiki/menu.html", 27, 31, "")
+
+
+@pytest.mark.parametrize(
+    "limits", [*({"budget": n} for n in (0, 1, 4, 7, 10, 14)), {"profile": "browser"}]
+)
+def test_it_follows_leads_only_with_the_calls_and_tools_that_it_has(frozen, limits):
+    record = journey(frozen, stack=traceback(LIBRARY), **limits)
+    assert record.ending == "submitted"
+    assert {call.status for call in record.calls} <= {200, 404}

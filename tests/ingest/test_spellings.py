@@ -174,3 +174,18 @@ def test_a_file_name_that_is_not_utf8_is_spelled_out(tmp_path):
     except OSError:
         pytest.skip("this file system takes only UTF-8 names")
     assert collect_source(tmp_path) == {"caf%E9.py": b"x"}
+
+
+@pytest.mark.parametrize(
+    ("include", "exclude", "kept"),
+    [
+        ([], ["tests", "*.po"], {"app/main.py", "setup.py"}),
+        (["./app/"], ["app\\tests\\"], {"app/main.py", "app/de.po"}),
+        (["*.py"], ["/setup.py"], {"app/main.py", "app/tests/test_main.py"}),
+    ],
+)
+def test_source_is_chosen_by_patterns_as_people_type_them(tmp_path, include, exclude, kept):
+    (tmp_path / "app/tests").mkdir(parents=True)
+    for name in ("app/main.py", "app/de.po", "app/tests/test_main.py", "setup.py"):
+        (tmp_path / name).write_text("x")
+    assert set(collect_source(tmp_path, include, exclude)) == kept

@@ -1,6 +1,5 @@
 """A small app whose bug is fixed in a later commit, in a diff, or in a later package."""
 
-import subprocess
 import zipfile
 
 import pytest
@@ -9,93 +8,13 @@ from cujbench.capture.pipeline import prepare
 from cujbench.errors import CujbenchError
 from cujbench.grading.labels import NEWEST_LABEL_FORMAT
 from cujbench.snapshot.manifest import SOURCE
-from tests.capture.support import all_text, captured, write
-
-SERVER = """import os
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
-
-from till import sums
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        prices = [int(word) for word in Path(os.environ["DATA"], "prices").read_text().split()]
-        self.send_response(200)
-        self.send_header("Content-Type", "text/html")
-        self.end_headers()
-        self.wfile.write(f"{sums.greeting()} {os.environ['SIGN']}{sums.total(prices)}.".encode())
-
-
-def main():
-    HTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forever()
-"""
-BUGGY = {
-    "till/__init__.py": "",
-    "till/server.py": SERVER,
-    "till/sums.py": (
-        'def greeting():\n    return "Hello"\n\n\ndef total(prices):\n    return sum(prices[1:])\n'
-    ),
-}
-FIXED = BUGGY | {
-    "till/sums.py": (
-        'import math\n\n\ndef greeting():\n    return "Welcome"\n\n\n'
-        "def total(prices):\n    return int(math.fsum(prices))\n"
-    ),
-    "till/test_sums.py": "def test_first_price_counts(): ...\n",
-}
-SEED = "import os, pathlib; pathlib.Path(os.environ['DATA'], 'prices').write_text('1 2 4')"
-APP = {
-    "url": "https://till.example",
-    "source": "app",
-    "seed": ["${python}", "-c", SEED],
-    "env": {"DATA": "${data}", "PORT": "${port:till}"},
-    "exclude": ["notes.txt"],
-    "settle_s": 0,
-    "origins": {"https://till.example": "http://127.0.0.1:${port:till}"},
-}
-JOURNEY = {
-    "name": "Pay",
-    "timeout_ms": 300,
-    "steps": ["open", {"name": "Read the total", "expect": [{"text": "£7."}]}],
-}
-
-
-def put(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-
-
-def git(folder, *words):
-    who = ("-c", "user.name=test", "-c", "user.email=test@example.com")
-    return subprocess.check_output(["git", *who, *words], cwd=folder, text=True)
-
-
-def scenario(folder, command='${python} -c "from till.server import main; main()"', **release):
-    write(folder, "open", steps=[{"name": "Open the till", "goto": "/", "timeout_ms": 30_000}])
-    process = {"command": command, "ready": "http://127.0.0.1:${port:till}/"}
-    return write(
-        folder,
-        app=APP | {"processes": {"till": process}},
-        journey=JOURNEY,
-        env={"SIGN": "£"},
-        faults=[{"release": release, "type": "data"}],
-        expect={"fails_at": "Read the total"},
-    )
+from tests.capture.releases.till import BUGGY, FIXED, git, make_repository, put, scenario
+from tests.capture.support import all_text, captured
 
 
 @pytest.fixture
 def repository(tmp_path):
-    """Its app is in a folder, at the commit `new`, which fixed the bug of `old`."""
-    git(tmp_path, "init", "-q")
-    for tag, files in (("old", BUGGY), ("new", FIXED)):
-        put(tmp_path, {"CHANGES": tag})
-        put(tmp_path / "app", files | {"notes.txt": "Not for agents"})
-        git(tmp_path, "add", ".")
-        git(tmp_path, "commit", "-qm", tag)
-        git(tmp_path, "tag", tag)
-    return tmp_path
+    return make_repository(tmp_path)
 
 
 def check(snapshot, label):

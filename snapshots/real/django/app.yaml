@@ -1,5 +1,6 @@
 url: https://office.example
 source: site
+mask: false  # Its only secrets are the public ones that the seed makes.
 taxonomy: ../taxonomy.yaml
 constraints: ../constraints.txt
 requirements:

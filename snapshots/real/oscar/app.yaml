@@ -30,6 +30,7 @@ exclude:
   - /oscar/static/oscar/js/mousewheel/
   - /oscar/static/oscar/js/select2/
   - /oscar/static/oscar/js/tinymce/
+mask: false
 frontend: ["*.js", "*.css", "*.scss"]
 env: {DJANGO_SETTINGS_MODULE: project.settings, DATA_DIR: "${data}", OTEL_METRICS_EXPORTER: none}
 processes:

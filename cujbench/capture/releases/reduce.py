@@ -21,6 +21,11 @@ async def reduced(hunks: Sequence[Hunk], passes: Test) -> list[Hunk]:
     # A hunk may have been needed only by one that went after it was tried.
     while (fewer := await _without_spare(kept, _LEVELS[-1], passes)) != kept:
         kept = fewer
+    # Hunks that need only each other, as those of a renaming do, cannot go one at a time.
+    if len(kept) > 2:
+        for hunk in kept:
+            if await passes([hunk]):
+                return [hunk]
     return kept
 
 

@@ -68,6 +68,16 @@ def test_no_hunk_can_be_taken_from_the_result_though_some_need_others(fix, uses)
     assert not any(passes(found - {one}) for one in found)
 
 
+def test_a_renaming_on_both_sides_of_the_fix_is_not_kept():
+    hunks = [Hunk("a.py", n, n, (), "search") for n in range(3)]
+    before, fix, after = hunks
+
+    async def passes(tried):
+        return fix in tried and (before in tried) == (after in tried)
+
+    assert asyncio.run(reduced(hunks, passes)) == [fix]
+
+
 def blamed(*edits, **added):
     fixed = CART
     for old, new in edits:

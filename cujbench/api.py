@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -69,8 +69,7 @@ def run(
     refuse_while_loading()
     if unknown := sorted(limits.keys() - MODEL_LIMITS.keys()):
         raise TypeError(f"run() got an unexpected keyword argument {unknown[0]!r}")
-    folder = choose_corpus(corpus, suite)
-    usual_agents, usual_profiles = runs.defaults(folder, bool(model or agent_command))
+    usual_agents, options = run_options(locals())
     try:
         agent_options = AgentOptions(
             agent_command=agent_command,
@@ -81,17 +80,6 @@ def run(
             budget=budget,
             page_bytes=page_bytes,
             limits={MODEL_LIMITS[name]: value for name, value in limits.items()},
-        )
-        options = runs.RunOptions(
-            profiles=usual_profiles if profiles is None else _several(profiles),
-            corpus=folder,
-            split=split,
-            sample=sample,
-            seed=seed,
-            attempts=attempts,
-            jobs=jobs,
-            scheduler=scheduler,
-            max_cost=max_cost,
         )
     except ValidationError as error:
         raise CujbenchError(explain(error)) from None
@@ -113,6 +101,19 @@ def load_run(path: PathName) -> "DataFrame":
     from cujbench.reports.frame import to_frame
 
     return to_frame(path)
+
+
+def run_options(given: Mapping[str, Any]) -> tuple[tuple[str, ...], runs.RunOptions]:
+    """From the parameters of `run` or its command: the agents if none is named, and the options."""
+    folder = choose_corpus(given["corpus"], given["suite"])
+    agents, usual = runs.defaults(folder, bool(given["model"] or given["agent_command"]))
+    profiles = usual if given["profiles"] is None else _several(given["profiles"])
+    own = {name: given[name] for name in runs.RunOptions.model_fields}
+    own |= {"corpus": folder, "profiles": profiles}
+    try:
+        return agents, runs.RunOptions.model_validate(own)
+    except ValidationError as error:
+        raise CujbenchError(explain(error)) from None
 
 
 def agent_setups(

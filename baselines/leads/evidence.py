@@ -64,7 +64,8 @@ def _request(episode: Episode, steps: list[Row]) -> Row | None:
     """Of the last step that asked the app anything: what failed, is a page or changed something."""
     for step in reversed(steps[-3:]):
         listed = ask(episode, "get_network_requests", step=step["step"]).get("requests", [])
-        if asked := [row for row in listed if row.get("resource_type") in _TO_THE_APP]:
+        asked: list[Row] = [row for row in listed if row.get("resource_type") in _TO_THE_APP]
+        if asked:
             return max(asked, key=_suspicion)
     return None
 

@@ -9,11 +9,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from statistics import fmean
 from typing import Any
 
-from baselines.leads.evidence import Leads, ask, read_leads
-from baselines.leads.source import Place, innermost_frame, places_of, view_of
+from baselines.leads.evidence import Leads, read_leads
+from baselines.leads.source import Place, own_frames, places_of, view_of
 from baselines.prompt import blocks_only
 from baselines.ranking import rank
 from cujbench.episode import Episode, Usage
@@ -97,12 +98,12 @@ def locate(episode: Episode, query: str, calls: int, first: Sequence[str] = ()) 
 
 def _follow(episode: Episode, leads: Leads) -> tuple[list[Passage], str]:
     """A few lines, from the strongest lead that reaches the source, and the reason for them."""
-    if frame := innermost_frame(episode, leads.frames):
-        outline = ask(episode, "list_source", path=frame.id).get("outline", [])
-        around = [s["name"] for s in outline if s["start_line"] <= frame.line <= s["end_line"]]
-        file, function = frame.id.removeprefix("source:"), (around or [""])[-1]
-        line = Passage(frame.id, file, function, frame.line, frame.line, "")
-        return [line], "The stack trace ends at this line of the source."
+    if frames := list(islice(own_frames(episode, leads.frames), _BLOCKS_SUBMITTED)):
+        lines = [
+            Passage(f.id, f.id.removeprefix("source:"), f.function, max(f.line - 2, 1), f.line, "")
+            for f in frames
+        ]
+        return lines, "These are the stack trace's innermost frames in the source."
     texts = [place for text in leads.expected for place in places_of(episode, text)]
     view = view_of(episode, leads.route)
     first = [place.id for place in [*texts[:2], *filter(None, [view])]]

@@ -1,7 +1,7 @@
 """From a stack frame, a route or a text to its place in the source, through the tools."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -27,19 +27,26 @@ class Place:
     function: str = ""
 
 
-def innermost_frame(episode: Episode, frames: Iterable[tuple[str, int]]) -> Place | None:
-    """The first frame that is in the source. The app ran elsewhere, so paths only end alike."""
-    innermost: dict[str, int] = {}
-    for written, line in frames:
-        innermost.setdefault(written, line)
-    for written, line in list(innermost.items())[:_FILES_TRIED]:
-        path = urlsplit(written).path if "://" in written else written
-        listed = ask(episode, "list_source", path=f"*{'/'.join(path.split('/')[-2:])}")
-        for file in sorted(listed.get("entries", []), key=lambda file: -len(file["path"])):
-            alike = f"/{path}".endswith(f"/{file['path']}") or "://" in written
-            if alike and line <= file.get("lines", 0):
-                return Place(file["id"], line)
-    return None
+def own_frames(episode: Episode, frames: Iterable[tuple[str, int]]) -> Iterator[Place]:
+    """The frames that are in the source, each once. Files are looked up as they are reached."""
+    files: dict[str, Row] = {}
+    for written, line in dict.fromkeys(frames):
+        if written not in files and len(files) < _FILES_TRIED:
+            files[written] = _file(episode, written)
+        if 0 < line <= (file := files.get(written, {})).get("lines", 0):
+            outline = ask(episode, "list_source", path=file["id"]).get("outline", [])
+            around = [s["name"] for s in outline if s["start_line"] <= line <= s["end_line"]]
+            yield Place(file["id"], line, around[-1] if around else "")
+
+
+def _file(episode: Episode, written: str) -> Row:
+    """The app ran in another folder, or was served from one, so the paths only end alike."""
+    served = "://" in written
+    path = urlsplit(written).path if served else written
+    listed = ask(episode, "list_source", path=f"*{'/'.join(path.split('/')[-2:])}")
+    alike = [f for f in listed.get("entries", []) if served or f"/{path}".endswith(f"/{f['path']}")]
+    longest: Row = max(alike, key=lambda file: len(file["path"]), default={})
+    return longest
 
 
 def view_of(episode: Episode, route: str) -> Place | None:

@@ -93,9 +93,14 @@ def named(record):
 
 
 @pytest.mark.parametrize("root", ["/srv", "/env/lib/python3.11/site-packages", "C:\\app"])
-def test_a_stack_trace_leads_to_its_innermost_frame_in_the_source(frozen, root):
-    stack = traceback((f"{root}/wiki/notes.py", 5), (f"{root}/wiki/notes.py", 30), LIBRARY)
-    assert named(journey(frozen, stack=stack)) == ("wiki/notes.py", 30, 30, "Revisions.get")
+def test_a_stack_trace_leads_to_its_innermost_frames_in_the_source(frozen, root):
+    own = [(f"{root}/wiki/notes.py", line) for line in (2, 3, 5, 30)]
+    blocks = journey(frozen, stack=traceback(*own, LIBRARY)).diagnosis.blocks
+    assert [(b.file, b.start_line, b.end_line, b.function) for b in blocks] == [
+        ("wiki/notes.py", 28, 30, "Revisions.get"),
+        ("wiki/notes.py", 3, 5, "other"),
+        ("wiki/notes.py", 1, 3, "other"),
+    ]
 
 
 def test_a_route_leads_to_a_few_lines_of_its_view(frozen):

@@ -1,6 +1,7 @@
 """Building a corpus from recipes: whatever it still lacks is captured."""
 
 import math
+import os
 import shutil
 import sys
 from collections.abc import Sequence
@@ -28,9 +29,10 @@ def build(chosen: Sequence[Recipe], corpus: Path, jobs: int = 1) -> list[str]:
         return []
     names = {prepared.scenario.name for prepared in queue}
     cost, cache = cost_of([recipe for recipe in chosen if recipe.name in names]), cache_folder()
+    at_once = min(jobs, len(queue), os.cpu_count() or 1)
     _say(
-        f"Building {len(queue)} of them" if built else f"Building {len(queue)} of the real bugs",
-        f"takes about {math.ceil(cost.seconds / 60)} min with one job, and up to",
+        f"Building {len(queue)} of the real bugs, {at_once} at a time, takes about",
+        f"{math.ceil(cost.seconds / at_once / 60)} min and",
         f"{cost.megabytes / 1000:.1f} GB of disk, most of it in the cache {cache}.",
         "If you stop it, the same command goes on from there.",
     )

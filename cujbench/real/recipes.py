@@ -29,7 +29,7 @@ class Recipe:
 
 
 class Cost(Model):
-    """What building takes from an empty cache, one bug at a time."""
+    """What building takes from an empty cache. The seconds are those of all jobs together."""
 
     seconds: float = 0
     megabytes: float = 0

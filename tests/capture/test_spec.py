@@ -96,6 +96,11 @@ def test_unquoted_values_stay_as_they_were_typed(tmp_path):
     assert (scenario.app.settle_s, scenario.app.verify_tls) == (1.5, False)
 
 
+def test_a_key_with_nothing_after_it_is_empty(prepared):
+    scenario = prepared({"exclude": None}, description=None).scenario
+    assert (scenario.app.exclude, scenario.spec.description) == ((), "")
+
+
 def test_a_journey_borrows_steps_and_gives_them_its_timeout(tmp_path):
     write(tmp_path, "enter", steps=[{"name": "Open", "timeout_ms": 1}, {"name": "Sign in"}])
     journey = {"name": "Buy", "timeout_ms": 70, "steps": ["enter", {"name": "Pay"}]}

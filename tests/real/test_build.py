@@ -36,7 +36,7 @@ def test_a_build_states_its_cost_goes_on_past_a_failure_and_resumes(suite, tmp_p
 
     assert build(recipes(), tmp_path / "built") == ["till-backwards"]
     said = capsys.readouterr().err
-    assert "about 3 min with one job, and up to 0.9 GB" in said.splitlines()[0]
+    assert "1 at a time, takes about 3 min and 0.9 GB" in said.splitlines()[0]
     assert "number 2 of 2" in said
     (archive,) = archive_paths(tmp_path / "built")
 

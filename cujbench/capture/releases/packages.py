@@ -53,7 +53,8 @@ def licence_of(files: Path) -> str | None:
 
 async def environment(requirements: Iterable[str], constraints: Path | None, say: Progress) -> Path:
     """A virtual environment with these requirements, within the limits of a constraints file."""
-    wanted = sorted(set(requirements))
+    # pip builds a candidate as soon as it meets a requirement, so exact versions must come first.
+    wanted = sorted(set(requirements), key=lambda line: ("==" not in line, line))
     limits = read_text(constraints) if constraints else ""
 
     async def make(folder: Path) -> None:

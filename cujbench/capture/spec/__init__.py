@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ValidationError, model_validator
+from pydantic import BeforeValidator, ValidationError, model_validator
 
 from cujbench.capture.spec.app import TELEMETRY, App, Environment, Origin
 from cujbench.capture.spec.faults import Fault, Noise, Releases, Spec
@@ -45,7 +45,7 @@ class ScenarioSpec(Spec):
 
     app: str | dict[str, Any]
     journey: str | dict[str, Any]
-    description: str = ""
+    description: Annotated[str, BeforeValidator(lambda text: "" if text is None else text)] = ""
     template: str | None = None
     split: str | None = None
     seed: int | None = None

@@ -21,9 +21,14 @@ MECHANISMS = (
     "drop",
 )
 AnyCase = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
-Listed = Annotated[
-    tuple[str, ...], BeforeValidator(lambda one: one if isinstance(one, list | tuple) else [one])
-]
+
+
+def _as_list(given: Any) -> Any:
+    """YAML reads a key with nothing after it as null."""
+    return given if isinstance(given, list | tuple) else [] if given is None else [given]
+
+
+Listed = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 
 
 def status_type(status: int) -> str:

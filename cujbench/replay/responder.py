@@ -70,11 +70,17 @@ class Responder(Turns):
     def _fresh(self, request: Incoming) -> Match | None:
         """A test does not wait for quiet, so its requests may fall into other steps this time."""
         if not self._traced:
-            return self.archive.fresh(request, self.step)
+            match = self.archive.fresh(request, self.step)
+            # One more request for a file must not use up a later step's answer, and wait for it.
+            ahead = match and match.answer.is_file and self._is_later(match.answer)
+            return (ahead and self.archive.again(request)) or match
         match = self.archive.fresh(request, None)
         # A page that polls asks more often on a slower machine, and must not use up later answers.
         early = match and self.faithful and match.answer.started > self.horizon + _SLACK_S
         return (early and self.archive.again(request)) or match
+
+    def _is_later(self, answer: Answer) -> bool:
+        return self.faithful and self.step is not None and (answer.row.step or 0) > self.step
 
     def _nearest(self, request: Incoming) -> Match | None:
         """A trace lacks the body of an upload, so then even a changed page's may be the same."""

@@ -73,6 +73,13 @@ def test_a_page_that_polls_less_often_is_not_given_stale_answers():
     assert [ask(responder, "/p", step=step).body for step in (1, 2, 2)] == [b"a", b"c", b"c"]
 
 
+def test_one_more_request_for_a_file_leaves_a_later_step_its_answer():
+    loads = [entry("/a.css", text, step=n, kind="stylesheet") for n, text in enumerate("abc", 1)]
+    responder = Responder(original(*loads))
+    got = [ask(responder, "/a.css", step=step).body for step in (1, 1, 2, 3)]
+    assert got == [b"a", b"a", b"b", b"c"]
+
+
 def test_made_up_ids_match_and_are_echoed():
     sent = json.dumps({"id": ONE, "at": 1583064000000})
     responder = Responder(original(entry("/rpc?_=1583064000001&b=2", f"ok {ONE}", sent=sent)))

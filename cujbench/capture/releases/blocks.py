@@ -1,6 +1,7 @@
 """From the hunks that a fix needs to the lines of the buggy release that are at fault."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
@@ -15,6 +16,8 @@ _IMPORT = re.compile(
     rb"(?m)^[ \t]*(from[ \t]+\S+[ \t]+import[ \t]*\([^)]*\)|import[ \t]*\{[^}]*\}"
     rb"|(from[ \t]+\S+[ \t]+)?import[ \t].*|\{%[ \t]*load[ \t][^%]*%\}[ \t\r]*$)"
 )
+_ASSIGNMENT = re.compile(rb"(?:const |let |var )?(\w+) = ")
+_CLOSING = re.compile(rb"\s*(\{%-?\s*end\w+\s*-?%\}|</\w+>|[])};]*)\s*")
 
 
 def blocks_of(buggy: Mapping[str, bytes], needed: Sequence[Hunk]) -> tuple[CausalBlock, ...]:
@@ -37,17 +40,29 @@ def blocks_of(buggy: Mapping[str, bytes], needed: Sequence[Hunk]) -> tuple[Causa
 
 
 def _serves_others(buggy: Mapping[str, bytes], hunk: Hunk, needed: Sequence[Hunk]) -> bool:
-    """Whether it only imports, or only adds a definition that another hunk uses."""
-    new, added = _alone(buggy, hunk), len(hunk.lines or ())
-    if _only_imports(buggy[hunk.file], hunk.start, hunk.end) and _only_imports(
-        new, hunk.start, hunk.start + added
+    """Whether it only imports, closes what another hunk opens, or defines what another uses."""
+    old, added = buggy[hunk.file], hunk.lines or ()
+    if all(map(_CLOSING.fullmatch, [*lines_of(old)[hunk.start : hunk.end], *added])):
+        return True
+    if _only_imports(old, hunk.start, hunk.end) and _only_imports(
+        _alone(buggy, hunk), hunk.start, hunk.start + len(added)
     ):
         return True
-    known = {symbol.name for symbol in outline(hunk.file, buggy[hunk.file]) or ()}
-    if hunk.start < hunk.end or not hunk.function or hunk.function in known:
-        return False
-    use = re.compile(rb"(?<!def )\b%b\b" % re.escape(hunk.function.rpartition(".")[2].encode()))
-    return any(use.search(b"".join(other.lines or ())) for other in needed if other != hunk)
+    others = b"".join(line for other in needed if other != hunk for line in other.lines or ())
+    names = _defined(old, hunk) if hunk.start == hunk.end else []
+    return bool(names) and all(re.search(rb"(?<!def )\b%b\b" % re.escape(n), others) for n in names)
+
+
+def _defined(old: bytes, hunk: Hunk) -> list[bytes]:
+    """The function or the variables that added lines bring in. Empty if they do anything else."""
+    known = {symbol.name for symbol in outline(hunk.file, old) or ()}
+    if hunk.function and hunk.function not in known:
+        return [hunk.function.rpartition(".")[2].encode()]
+    code = textwrap.dedent(b"".join(hunk.lines or ()).decode(errors="replace")).encode()
+    statements = [line for line in lines_of(code) if not re.match(rb"\s|#|//|[])}]", line)]
+    names = [found[1] for found in map(_ASSIGNMENT.match, statements) if found]
+    fresh = [name for name in names if not re.search(rb"\b%b = " % name, old)]
+    return fresh if len(fresh) == len(statements) else []
 
 
 def _only_imports(data: bytes, start: int, end: int) -> bool:

@@ -4,11 +4,11 @@ mask: false  # Its only secrets are the public ones that the seed makes.
 taxonomy: ../taxonomy.yaml
 constraints: ../constraints.txt
 requirements:
-  - opentelemetry-distro==0.66b2
-  - opentelemetry-exporter-otlp-proto-http==1.45.2
-  - opentelemetry-instrumentation-asgi==0.66b2
-  - opentelemetry-instrumentation-sqlite3==0.66b2
-  - opentelemetry-instrumentation-threading==0.66b2  # Queries run in a thread pool.
+  - opentelemetry-distro
+  - opentelemetry-exporter-otlp-proto-http
+  - opentelemetry-instrumentation-asgi
+  - opentelemetry-instrumentation-sqlite3
+  - opentelemetry-instrumentation-threading  # Queries run in a thread pool.
   - setuptools<81  # Older releases import pkg_resources.
 seed: python ${app}/seed.py
 exclude: ["*.min.js", "*.min.css", "*.bundle.js", /datasette/version.py, /datasette/fixtures.py]

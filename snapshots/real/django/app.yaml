@@ -4,10 +4,10 @@ mask: false  # Its only secrets are the public ones that the seed makes.
 taxonomy: ../taxonomy.yaml
 constraints: ../constraints.txt
 requirements:
-  - opentelemetry-distro==0.66b2
-  - opentelemetry-exporter-otlp-proto-http==1.45.2
-  - opentelemetry-instrumentation-django==0.66b2
-  - opentelemetry-instrumentation-sqlite3==0.66b2
+  - opentelemetry-distro
+  - opentelemetry-exporter-otlp-proto-http
+  - opentelemetry-instrumentation-django
+  - opentelemetry-instrumentation-sqlite3
 seed: python ${app}/seed.py
 exclude:
   - locale/

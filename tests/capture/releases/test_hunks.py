@@ -96,6 +96,20 @@ def test_imports_helpers_and_new_files_that_a_fix_uses_are_not_blamed():
     ) == [(8, 9, "Cart.add", ())]
 
 
+def test_a_variable_that_a_fix_brings_in_is_not_blamed_but_a_value_that_it_mends_is():
+    use = ("self.items = []", "self.items = kept")
+    new = ("limit = 3\n", "limit = 3\n    # Gifts stay.\n    kept = [\n        1,\n    ]\n")
+    assert blamed(new, use) == [(13, 14, "Cart.clear", ())]
+    mended = ("append(item)\n", "append(item)\n        limit = 4\n")
+    assert len(blamed(mended, ("self.items = []", "self.items = [0] * limit"))) == 2
+
+
+def test_a_closing_tag_that_goes_with_its_opening_is_not_blamed():
+    buggy = {"a.html": b"{% with a=b|slug %}\n<h1>\n{{ a }}\n</h1>\n{% endwith %}\n"}
+    hunks = list(hunks_between(buggy, {"a.html": b"<h1>\n{{ a }}\n</h1>\n"}))
+    assert [(block.start_line, block.end_line) for block in blocks_of(buggy, hunks)] == [(1, 2)]
+
+
 def test_an_import_is_blamed_if_it_is_the_whole_fix():
     assert blamed(("import os", "import posix as os")) == [(1, 2, "", ())]
 

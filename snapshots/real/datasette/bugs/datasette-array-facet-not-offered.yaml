@@ -9,7 +9,7 @@ faults:
       licence: Apache-2.0
       files: [datasette/facets.py]
       functions: [ArrayFacet.suggest]
-      requirements: ["PyYAML (==5.3.1)", "MarkupSafe<2.1"]
+      requirements: ["PyYAML==5.3.1", "MarkupSafe<2.1"]
     type: data
 journey:
   name: Compare the treatments of cuttings

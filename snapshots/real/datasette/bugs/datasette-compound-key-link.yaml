@@ -8,7 +8,7 @@ faults:
       fixed: "0.52.1"
       licence: Apache-2.0
       files: [datasette/utils/__init__.py]
-      requirements: ["PyYAML (==5.3.1)", "MarkupSafe<2.1"]
+      requirements: ["PyYAML==5.3.1", "MarkupSafe<2.1"]
     type: data
     alternatives: [{type: availability}]
 journey:

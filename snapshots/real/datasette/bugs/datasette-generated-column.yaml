@@ -9,7 +9,7 @@ faults:
       licence: Apache-2.0
       files: [datasette/utils/__init__.py, datasette/utils/sqlite.py]
       functions: [table_column_details]
-      requirements: ["PyYAML (==5.3.1)", "MarkupSafe<2.1"]
+      requirements: ["PyYAML==5.3.1", "MarkupSafe<2.1"]
     type: data
 journey:
   name: Check the cost of a seed order

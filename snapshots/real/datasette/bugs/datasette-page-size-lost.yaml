@@ -9,7 +9,7 @@ faults:
       licence: Apache-2.0
       files: [datasette/views/table.py]
       functions: [TableView.data]
-      requirements: ["PyYAML (==5.3.1)", "MarkupSafe<2.1"]
+      requirements: ["PyYAML==5.3.1", "MarkupSafe<2.1"]
     type: data
 journey:
   name: List the five tallest kitchen plants

@@ -8,7 +8,7 @@ faults:
       fixed: "0.52.5"
       licence: Apache-2.0
       files: [datasette/views/table.py]
-      requirements: ["PyYAML (==5.3.1)", "MarkupSafe<2.1"]
+      requirements: ["PyYAML==5.3.1", "MarkupSafe<2.1"]
     type: availability
     alternatives: [{type: contract}]
 journey:

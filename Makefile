@@ -3,7 +3,7 @@ BIN := .venv/bin
 # A file's tests stay together, so that its browser, app or cluster starts once.
 PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
-.PHONY: run check test lint bench wheel docs browser runners
+.PHONY: run check test lint bench wheel real-bug docs browser runners
 
 # Evaluate the keyless baseline on both suites, browser against full.
 run: .venv/core
@@ -34,6 +34,13 @@ wheel: | $(BIN)/python
 	rm -rf dist
 	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
 	$(BIN)/python .ci/check_install.py dist/*.whl
+
+# Build one small real bug from PyPI, and check what comes of it.
+real-bug: .venv/dev browser
+	rm -rf runs/real-bug
+	$(BIN)/cujbench real build datasette-csv-cut-short --out runs/real-bug
+	$(BIN)/cujbench audit --corpus runs/real-bug
+	$(BIN)/cujbench replay --check --corpus runs/real-bug
 
 # Rewrite the parts of the docs that come from the code.
 docs: .venv/dev

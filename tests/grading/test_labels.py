@@ -90,7 +90,7 @@ def test_causes_that_do_not_fit_the_task_are_refused(make, message):
 
 def test_a_real_bugs_label_has_format_2_and_is_read_as_it_was_written(tmp_path):
     block = CausalBlock(file="a.py", start_line=4, end_line=6, places=((2, 9), (20, 22)))
-    release = Release(package="wiki", buggy="1.0", fixed="1.1", licence="MIT", hunks=9, needed=1)
+    release = Release(package="wiki", buggy="1.0", fixed="1.1", licence="MIT", needed=1)
     written = label(Cause(component="app", blocks=(block,)), incident=False, release=release)
     path = write_label(written, tmp_path)
     assert (json.loads(path.read_text())["format"], read_label(path)) == (2, written)

@@ -60,7 +60,7 @@ async def run_scenario(scenario: Scenario, plan: Plan, say: Progress) -> Observa
         async with stage.traffic():
             await asyncio.sleep(app.traffic.before_s if app.traffic else 0)
             stage.onset = datetime.now(UTC)
-            if changes:
+            if not scenario.releases:
                 say("making the changes")
             # A message on some deploys only would set those apart.
             told = all(c.message for c in changes if (c.patch or c.deploy) and is_logged(c))

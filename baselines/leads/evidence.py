@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from cujbench.episode import Episode
-from cujbench.tools.stacks import STACK_ATTRIBUTES, frames_of
+from cujbench.tools.stacks import frames_of, stack_of
 
 Row = dict[str, Any]
 
@@ -92,8 +92,8 @@ def _frames(episode: Episode, step: Row, request: Row | None) -> Iterator[str]:
         logs = ask(episode, "search_logs", trace_id=request["trace_id"]).get("logs", [])
     for log in [log for log in logs if log.get("frames") or frames_of(log["body"])[0]][-1:]:
         whole = ask(episode, "search_logs", id=log["id"])
-        stack = next(filter(None, map(whole.get("attributes", {}).get, STACK_ATTRIBUTES)), None)
-        yield from frames_of(str(stack or whole.get("body", "")))[0] or log.get("frames", [])
+        stack = stack_of(whole.get("attributes", {}), whole.get("body", ""))
+        yield from frames_of(stack)[0] or log.get("frames", [])
     if step.get("console_errors"):
         console = ask(episode, "get_browser_console", step=step["step"], level="error")
         for message in reversed(console.get("messages", [])):

@@ -1,6 +1,5 @@
 """The rows that lead from a failed step to an exception. What a diagnosis cites comes first."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,7 +9,7 @@ from cujbench.snapshot import Snapshot
 from cujbench.snapshot.database import Row
 from cujbench.snapshot.tables import Json
 from cujbench.tools.browser.network import FAILED
-from cujbench.tools.stacks import STACK_ATTRIBUTES, frames_of
+from cujbench.tools.stacks import frames_of, stack_of
 
 
 @dataclass(frozen=True)
@@ -134,12 +133,6 @@ def _thrown(snapshot: Snapshot, row: Row, attributes: Json, by_time: bool = Fals
     text = ": ".join(str(part) for part in said if part) or frames_of(stack)[1] or stack
     text = text.strip().partition("\n")[0]
     return Thrown(row["id"], row["service"], text, own_frame(snapshot, stack), by_time)
-
-
-def stack_of(attributes: Json, body: str) -> str:
-    """Where a log or an event has its stack trace, if it has one."""
-    stack = next(filter(None, map(attributes.get, STACK_ATTRIBUTES)), body)
-    return stack if isinstance(stack, str) else json.dumps(stack)
 
 
 def _best(found: list[Thrown]) -> list[Thrown]:

@@ -1,7 +1,10 @@
 """The innermost frames of a stack trace, for lists that have no room for all of it."""
 
+import json
 import re
 from typing import Any
+
+from cujbench.snapshot.tables import Json
 
 # Where loggers put a stack trace that is not in the message.
 STACK_ATTRIBUTES = (
@@ -23,6 +26,12 @@ _LIBRARY = re.compile(
     r"site-packages/|node_modules/|/lib/python\d|node:internal/|/vendor/|/gems/|/pkg/mod/"
     r"|/src/(runtime|net)/|^(java|javax|jdk|sun|System)\."
 )
+
+
+def stack_of(attributes: Json, body: str) -> str:
+    """Where a log or an event has its stack trace, if it has one."""
+    stack = next(filter(None, map(attributes.get, STACK_ATTRIBUTES)), body)
+    return stack if isinstance(stack, str) else json.dumps(stack)
 
 
 def innermost(stack: str | None) -> dict[str, Any]:

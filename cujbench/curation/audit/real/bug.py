@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cujbench.explain.frames import Frame, own_frame
-from cujbench.explain.leads import stack_of
 from cujbench.grading.labels import CausalBlock, Label
 from cujbench.snapshot import Snapshot
 from cujbench.snapshot.manifest import SOURCE
 from cujbench.tools import Block
 from cujbench.tools.filters import after_onset
 from cujbench.tools.source.files import files_of
-from cujbench.tools.stacks import frames_of
+from cujbench.tools.stacks import frames_of, stack_of
 
 _CODE = re.compile(r"\.(py|[cm]?jsx?|tsx?|java|kt|go|rs|rb|php|cs|c|cc|cpp)$")
 

@@ -69,18 +69,17 @@ class Responder(Turns):
 
     def _fresh(self, request: Incoming) -> Match | None:
         """A test does not wait for quiet, so its requests may fall into other steps this time."""
-        if not self._traced:
-            match = self.archive.fresh(request, self.step)
-            # One more request for a file must not use up a later step's answer, and wait for it.
-            ahead = match and match.answer.is_file and self._is_later(match.answer)
-            return (ahead and self.archive.again(request)) or match
-        match = self.archive.fresh(request, None)
-        # A page that polls asks more often on a slower machine, and must not use up later answers.
-        early = match and self.faithful and match.answer.started > self.horizon + _SLACK_S
+        match = self.archive.fresh(request, None if self._traced else self.step)
+        early = match and self.faithful and self._is_for_later(match.answer)
         return (early and self.archive.again(request)) or match
 
-    def _is_later(self, answer: Answer) -> bool:
-        return self.faithful and self.step is not None and (answer.row.step or 0) > self.step
+    def _is_for_later(self, answer: Answer) -> bool:
+        """Whether a request that is made once too often must leave this answer unused."""
+        if self._traced:
+            # A page that polls asks more often on a slower machine.
+            return answer.started > self.horizon + _SLACK_S
+        # One more request for a file would take a later step's answer, and wait for that step.
+        return answer.is_file and self.step is not None and (answer.row.step or 0) > self.step
 
     def _nearest(self, request: Incoming) -> Match | None:
         """A trace lacks the body of an upload, so then even a changed page's may be the same."""

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -69,7 +69,18 @@ def run(
     refuse_while_loading()
     if unknown := sorted(limits.keys() - MODEL_LIMITS.keys()):
         raise TypeError(f"run() got an unexpected keyword argument {unknown[0]!r}")
-    usual_agents, options = run_options(locals())
+    usual_agents, options = run_options(
+        choose_corpus(corpus, suite),
+        profiles,
+        has_agent=bool(model or agent_command),
+        split=split,
+        sample=sample,
+        seed=seed,
+        attempts=attempts,
+        jobs=jobs,
+        scheduler=scheduler,
+        max_cost=max_cost,
+    )
     try:
         agent_options = AgentOptions(
             agent_command=agent_command,
@@ -103,15 +114,14 @@ def load_run(path: PathName) -> "DataFrame":
     return to_frame(path)
 
 
-def run_options(given: Mapping[str, Any]) -> tuple[tuple[str, ...], runs.RunOptions]:
-    """From the parameters of `run` or its command: the agents if none is named, and the options."""
-    folder = choose_corpus(given["corpus"], given["suite"])
-    agents, usual = runs.defaults(folder, bool(given["model"] or given["agent_command"]))
-    profiles = usual if given["profiles"] is None else _several(given["profiles"])
-    own = {name: given[name] for name in runs.RunOptions.model_fields}
-    own |= {"corpus": folder, "profiles": profiles}
+def run_options(
+    corpus: Path | None, profiles: str | Sequence[str] | None, *, has_agent: bool, **others: Any
+) -> tuple[tuple[str, ...], runs.RunOptions]:
+    """For `run` and its command: the agents to use if none is named, and the checked options."""
+    agents, usual = runs.defaults(corpus, has_agent)
+    chosen = usual if profiles is None else _several(profiles)
     try:
-        return agents, runs.RunOptions.model_validate(own)
+        return agents, runs.RunOptions(corpus=corpus, profiles=chosen, **others)
     except ValidationError as error:
         raise CujbenchError(explain(error)) from None
 

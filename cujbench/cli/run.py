@@ -13,6 +13,7 @@ from cujbench.api import run_options
 from cujbench.cli import agent_options as options
 from cujbench.cli.options import AsJson, Corpus, Suite
 from cujbench.cli.report import show, show_summary
+from cujbench.corpus.folders import choose_corpus
 from cujbench.errors import CujbenchError
 from cujbench.reports.render.document import Figure, Note, Row, Section, counted, dollars
 from cujbench.reports.render.text import print_sections
@@ -68,7 +69,18 @@ def command(
     **shared: Any,
 ) -> None:
     """Evaluate agents on the corpus and sum up the scores. The same command resumes."""
-    usual_agents, chosen = run_options(locals() | shared | {"profiles": profile or None})
+    usual_agents, chosen = run_options(
+        choose_corpus(corpus, suite),
+        profile or None,
+        has_agent=bool(model or shared["agent_command"]),
+        split=split,
+        sample=sample,
+        seed=seed,
+        attempts=attempts,
+        jobs=jobs,
+        scheduler=scheduler,
+        max_cost=max_cost,
+    )
     agents = options.setups(agent or usual_agents, model or [], shared | {"agent_name": agent_name})
     if dry_run:
         _show_forecast(runs.dry_run(agents, out, chosen), as_json)

@@ -177,4 +177,5 @@ def test_websockets_and_event_streams_pass_the_edge(tmp_path):
 
     recording, har = asyncio.run(run())
     assert recording.failed is None
-    assert body_of(har["log"]["entries"][-1]["response"]["content"]) == b"data: streamed\n\n"
+    (events,) = (e for e in har["log"]["entries"] if e["request"]["url"].endswith("/events"))
+    assert body_of(events["response"]["content"]) == b"data: streamed\n\n"
